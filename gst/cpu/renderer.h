@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Renders scenes on the CPU. One thread at a time may use a renderer. */
+
+#pragma once
+
+#include "render/scene.h"
+
+typedef struct PfxRenderer PfxRenderer;
+
+typedef enum {
+  PFX_WORK_FAILED,
+  PFX_WORK_NONE, /* the frame stays as it is; do not call run */
+  PFX_WORK_IN_PLACE, /* the destination may be the source */
+  PFX_WORK_APART /* the destination must be other memory */
+} PfxWork;
+
+/* Gets the text of each new plan and kernel (`notice` FALSE), and once in a
+ * process the notice that the JIT was refused. */
+typedef void (*PfxReport) (gboolean notice, const char *text, gpointer data);
+
+PfxRenderer *pfx_renderer_new (PfxReport report, gpointer data);
+void pfx_renderer_free (PfxRenderer *renderer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfxRenderer, pfx_renderer_free)
+
+/* Plans are put into words only while this is on. */
+void pfx_renderer_set_verbose (PfxRenderer *renderer, gboolean verbose);
+
+/* Call once a frame. It takes microseconds unless the scene has changed shape.
+ * On failure, `culprit` is the index of the layer at fault. The scene's
+ * textures must live until pfx_renderer_run () returns. */
+PfxWork pfx_renderer_prepare (PfxRenderer *renderer, const PfxScene *scene,
+    guint *culprit, GError **error);
+
+/* `n_threads` 0 is automatic. */
+void pfx_renderer_run (PfxRenderer *renderer, const PfxImage *source,
+    const PfxImage *destination, guint n_threads);
+
+/* Forgets earlier frames, as after a flush. New layouts do so too. */
+void pfx_renderer_reset (PfxRenderer *renderer);

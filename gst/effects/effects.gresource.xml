@@ -1,0 +1,7 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/postfx/effects">
+    <file>Blend.cginc</file>
+    <file>postfx.shader</file>
+  </gresource>
+</gresources>

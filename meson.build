@@ -1,0 +1,26 @@
+project('postfx', 'c',
+  version: '0.1.0',
+  license: 'LGPL-2.1-or-later',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'])
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  cc.get_supported_arguments('-Wno-unused-parameter', '-Wmissing-prototypes',
+    '-Wshadow', '-Wvla'),
+  '-DG_LOG_DOMAIN="postfx"',
+  '-DPOSTFX_VERSION="@0@"'.format(meson.project_version()),
+  language: 'c')
+
+glib_dep = dependency('glib-2.0', version: '>= 2.68')
+gio_dep = dependency('gio-2.0')
+gst_dep = dependency('gstreamer-1.0', version: '>= 1.22')
+gst_base_dep = dependency('gstreamer-base-1.0')
+gst_controller_dep = dependency('gstreamer-controller-1.0')
+gst_video_dep = dependency('gstreamer-video-1.0')
+orc_dep = dependency('orc-0.4', version: '>= 0.4.33')
+pixbuf_dep = dependency('gdk-pixbuf-2.0')
+math_dep = cc.find_library('m', required: false)
+
+subdir('gst')
+subdir('tests')

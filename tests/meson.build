@@ -1,0 +1,5 @@
+subdir('graph')
+subdir('lang')
+subdir('assets')
+subdir('cpu')
+subdir('elements')
