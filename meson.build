@@ -20,6 +20,7 @@ gst_controller_dep = dependency('gstreamer-controller-1.0')
 gst_video_dep = dependency('gstreamer-video-1.0')
 orc_dep = dependency('orc-0.4', version: '>= 0.4.33')
 pixbuf_dep = dependency('gdk-pixbuf-2.0')
+png_dep = dependency('libpng', version: '>= 1.6')
 math_dep = cc.find_library('m', required: false)
 
 subdir('gst')

@@ -6,6 +6,9 @@
 
 #include "assets/image.h"
 
+#define PFX_LUT_MAX_CUBE 256
+#define PFX_LUT_MAX_CURVE 65536
+
 /* How an image file holds a cube. */
 typedef enum {
   PFX_LUT_AUTO,

@@ -1,1 +1,3 @@
-core_sources += files('image.c')
+core_sources += files('cube.c', 'dds.c', 'file.c', 'image.c', 'lut-image.c',
+  'lut.c', 'pixbuf.c', 'png.c', 'texture.c')
+core_deps += [pixbuf_dep, png_dep]

@@ -1,0 +1,86 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "assets/lut.h"
+
+#include "assets/readers.h"
+#include "assets/texture.h"
+
+gboolean
+pfx_lut_table_init (
+    PfxLutTable *table, gint size, guint dimensions, GError **error)
+{
+  PfxLayout layout = pfx_layout_packed (
+      size, dimensions == 3 ? size * size : 1, 4, sizeof (float));
+
+  layout.has_alpha = FALSE;
+  *table = (PfxLutTable){
+    .image = pfx_image_new_packed (&layout, error),
+    .max = { 1, 1, 1 },
+  };
+  return table->image != NULL;
+}
+
+static gboolean
+load_cube (PfxLut *lut, const char *path, GError **error)
+{
+  g_autoptr (FILE) file = pfx_file_open (path, error);
+  if (!file)
+    return FALSE;
+  if (pfx_cube_read (file, lut, error))
+    return TRUE;
+
+  g_autofree char *name = g_filename_display_name (path);
+  g_prefix_error (error, "%s:", name);
+  return FALSE;
+}
+
+static gboolean
+load_image (PfxLut *lut, const char *path, PfxLutLayout layout, GError **error)
+{
+  g_autoptr (PfxImage) image = pfx_texture_load (path, error);
+  if (!image)
+    return FALSE;
+  if (pfx_lut_table_from_image (&lut->cube, image, layout, error))
+    return TRUE;
+  pfx_file_blame (path, error);
+  return FALSE;
+}
+
+static gboolean
+names_an_image (const char *path)
+{
+  return g_regex_match_simple ("\\.(png|tiff?|bmp|tga|webp|jpe?g|p[np]m|dds)$",
+      path, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+PfxLut *
+pfx_lut_load (const char *path, PfxLutLayout layout, GError **error)
+{
+  g_autoptr (PfxLut) lut = g_atomic_rc_box_new0 (PfxLut);
+  gboolean loaded = names_an_image (path)
+      ? load_image (lut, path, layout, error)
+      : load_cube (lut, path, error);
+
+  return loaded ? g_steal_pointer (&lut) : NULL;
+}
+
+PfxLut *
+pfx_lut_ref (PfxLut *lut)
+{
+  return g_atomic_rc_box_acquire (lut);
+}
+
+static void
+lut_clear (gpointer data)
+{
+  PfxLut *lut = data;
+
+  g_clear_pointer (&lut->curves.image, pfx_image_unref);
+  g_clear_pointer (&lut->cube.image, pfx_image_unref);
+}
+
+void
+pfx_lut_unref (PfxLut *lut)
+{
+  g_atomic_rc_box_release_full (lut, lut_clear);
+}

@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* PNG through libpng, because gdk-pixbuf cuts 16 bits to 8. */
+
+#include "assets/readers.h"
+
+#include <png.h>
+
+static void
+on_error (png_structp png, png_const_charp message)
+{
+  g_set_error (png_get_error_ptr (png), PFX_ASSET_ERROR,
+      PFX_ASSET_ERROR_INVALID, "broken PNG: %s", message);
+  png_longjmp (png, 1);
+}
+
+/* libpng warns of metadata that no texture uses. */
+static void
+on_warning (png_structp png, png_const_charp message)
+{
+}
+
+static void
+on_read (png_structp png, png_bytep data, size_t length)
+{
+  if (fread (data, 1, length, png_get_io_ptr (png)) != length)
+    png_error (png, "the file is truncated");
+}
+
+/* libpng jumps out of here, so what must be freed belongs to the caller. */
+static gboolean
+decode (png_structp png, png_infop info, PfxImage **image, GError **error)
+{
+  if (setjmp (png_jmpbuf (png)))
+    return FALSE;
+
+  png_set_user_limits (png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+  png_set_keep_unknown_chunks (png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+  png_read_info (png, info);
+  guint width = png_get_image_width (png, info);
+  guint height = png_get_image_height (png, info);
+  if (!pfx_check_size (width, height, error))
+    return FALSE;
+
+  png_set_expand (png);
+  if (G_BYTE_ORDER == G_LITTLE_ENDIAN)
+    png_set_swap (png);
+  gint passes = png_set_interlace_handling (png);
+  png_read_update_info (png, info);
+
+  PfxLayout layout = pfx_layout_packed ((gint) width, (gint) height,
+      png_get_channels (png, info), png_get_bit_depth (png, info) / 8);
+  *image = pfx_image_new_packed (&layout, error);
+  if (!*image)
+    return FALSE;
+  for (gint pass = 0; pass < passes; pass++)
+    for (gint y = 0; y < layout.height; y++)
+      png_read_row (png, pfx_packed_row (*image, y), NULL);
+  png_read_end (png, NULL);
+  return TRUE;
+}
+
+PfxImage *
+pfx_png_read (FILE *file, GError **error)
+{
+  g_autoptr (PfxImage) image = NULL;
+  png_structp png = png_create_read_struct (
+      PNG_LIBPNG_VER_STRING, error, on_error, on_warning);
+  png_infop info = png_create_info_struct (png);
+
+  if (!info) {
+    png_destroy_read_struct (&png, NULL, NULL);
+    g_set_error (error, PFX_ASSET_ERROR, PFX_ASSET_ERROR_UNSUPPORTED,
+        "libpng did not start");
+    return NULL;
+  }
+  png_set_read_fn (png, file, on_read);
+  gboolean decoded = decode (png, info, &image, error);
+  png_destroy_read_struct (&png, &info, NULL);
+  return decoded ? g_steal_pointer (&image) : NULL;
+}
