@@ -11,6 +11,9 @@ add_project_arguments(
   '-DG_LOG_DOMAIN="postfx"',
   '-DPOSTFX_VERSION="@0@"'.format(meson.project_version()),
   language: 'c')
+if get_option('fuzz')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+endif
 
 glib_dep = dependency('glib-2.0', version: '>= 2.68')
 gio_dep = dependency('gio-2.0')
@@ -24,4 +27,6 @@ png_dep = dependency('libpng', version: '>= 1.6')
 math_dep = cc.find_library('m', required: false)
 
 subdir('gst')
-subdir('tests')
+if get_option('tests')
+  subdir('tests')
+endif

@@ -356,15 +356,11 @@ set_domain (
   return TRUE;
 }
 
-gboolean
-pfx_cube_read (FILE *file, PfxLut *lut, GError **error)
+static gboolean
+finish (Reader *reader)
 {
-  g_autofree Reader *reader = g_new0 (Reader, 1);
+  PfxLut *lut = reader->lut;
 
-  reader->lut = lut;
-  reader->error = error;
-  if (!read_text (reader, file))
-    return FALSE;
   if (reader->n_expected == 0)
     return fail (reader,
         "the file is empty: it has no LUT_3D_SIZE or "
@@ -377,4 +373,16 @@ pfx_cube_read (FILE *file, PfxLut *lut, GError **error)
   return (!has_curves || set_domain (reader, &lut->curves, RANGE_1D, TRUE)) &&
       (!lut->cube.image ||
           set_domain (reader, &lut->cube, RANGE_3D, !has_curves));
+}
+
+PfxLut *
+pfx_cube_read (FILE *file, GError **error)
+{
+  g_autoptr (PfxLut) lut = pfx_lut_new ();
+  g_autofree Reader *reader = g_new0 (Reader, 1);
+
+  reader->lut = lut;
+  reader->error = error;
+  return read_text (reader, file) && finish (reader) ? g_steal_pointer (&lut)
+                                                     : NULL;
 }

@@ -105,9 +105,8 @@ tell_hald_from_tiles (Picture *picture, GError **error)
   return FALSE;
 }
 
-gboolean
-pfx_lut_table_from_image (PfxLutTable *cube, const PfxImage *image,
-    PfxLutLayout layout, GError **error)
+PfxLut *
+pfx_lut_from_image (const PfxImage *image, PfxLutLayout layout, GError **error)
 {
   static const char *const needs[] = {
     [PFX_LUT_AUTO] = "a LUT, which has NxNxN pixels: 512x512 or 1024x32, say",
@@ -123,20 +122,22 @@ pfx_lut_table_from_image (PfxLutTable *cube, const PfxImage *image,
     g_set_error (error, PFX_ASSET_ERROR, PFX_ASSET_ERROR_INVALID,
         "a %dx%d image is not %s (up to %d points an axis)", width, height,
         needs[layout], PFX_LUT_MAX_CUBE);
-    return FALSE;
+    return NULL;
   }
   if (layout == PFX_LUT_AUTO && fits (&picture, PFX_LUT_HALD) &&
       !tell_hald_from_tiles (&picture, error))
-    return FALSE;
+    return NULL;
   if (layout != PFX_LUT_TILES && fits (&picture, PFX_LUT_STRIP))
     picture.green_runs_up = green_opposes_the_rest (&picture);
-  if (!pfx_lut_table_init (cube, n, 3, error))
-    return FALSE;
 
-  float *entry = (float *) cube->image->data[0];
+  g_autoptr (PfxLut) lut = pfx_lut_new ();
+  if (!pfx_lut_table_init (&lut->cube, n, 3, error))
+    return NULL;
+
+  float *entry = (float *) lut->cube.image->data[0];
   for (gint b = 0; b < n; b++)
     for (gint g = 0; g < n; g++)
       for (gint r = 0; r < n; r++, entry += 4)
         read_entry (&picture, (gint[]){ r, g, b }, entry);
-  return TRUE;
+  return g_steal_pointer (&lut);
 }

@@ -20,30 +20,32 @@ pfx_lut_table_init (
   return table->image != NULL;
 }
 
-static gboolean
-load_cube (PfxLut *lut, const char *path, GError **error)
+static PfxLut *
+load_cube (const char *path, GError **error)
 {
   g_autoptr (FILE) file = pfx_file_open (path, error);
   if (!file)
-    return FALSE;
-  if (pfx_cube_read (file, lut, error))
-    return TRUE;
+    return NULL;
 
-  g_autofree char *name = g_filename_display_name (path);
-  g_prefix_error (error, "%s:", name);
-  return FALSE;
+  PfxLut *lut = pfx_cube_read (file, error);
+  if (!lut) {
+    g_autofree char *name = g_filename_display_name (path);
+    g_prefix_error (error, "%s:", name);
+  }
+  return lut;
 }
 
-static gboolean
-load_image (PfxLut *lut, const char *path, PfxLutLayout layout, GError **error)
+static PfxLut *
+load_image (const char *path, PfxLutLayout layout, GError **error)
 {
   g_autoptr (PfxImage) image = pfx_texture_load (path, error);
   if (!image)
-    return FALSE;
-  if (pfx_lut_table_from_image (&lut->cube, image, layout, error))
-    return TRUE;
-  pfx_file_blame (path, error);
-  return FALSE;
+    return NULL;
+
+  PfxLut *lut = pfx_lut_from_image (image, layout, error);
+  if (!lut)
+    pfx_file_blame (path, error);
+  return lut;
 }
 
 static gboolean
@@ -56,12 +58,14 @@ names_an_image (const char *path)
 PfxLut *
 pfx_lut_load (const char *path, PfxLutLayout layout, GError **error)
 {
-  g_autoptr (PfxLut) lut = g_atomic_rc_box_new0 (PfxLut);
-  gboolean loaded = names_an_image (path)
-      ? load_image (lut, path, layout, error)
-      : load_cube (lut, path, error);
+  return names_an_image (path) ? load_image (path, layout, error)
+                               : load_cube (path, error);
+}
 
-  return loaded ? g_steal_pointer (&lut) : NULL;
+PfxLut *
+pfx_lut_new (void)
+{
+  return g_atomic_rc_box_new0 (PfxLut);
 }
 
 PfxLut *

@@ -4,7 +4,6 @@
 
 #include "assets/readers.h"
 
-#include <errno.h>
 #include <gdk-pixbuf/gdk-pixbuf.h>
 #include <math.h>
 
@@ -63,7 +62,7 @@ feed (GdkPixbufLoader *loader, FILE *file, const Claim *claim, GError **error)
 }
 
 PfxImage *
-pfx_pixbuf_read (FILE *file, const char *path, GError **error)
+pfx_pixbuf_read (FILE *file, GError **error)
 {
   Claim claim = { 0 };
   g_autoptr (GError) failure = NULL;

@@ -22,7 +22,7 @@ is_opaque (const PfxImage *image)
 }
 
 static PfxImage *
-read_image (FILE *file, const char *path, GError **error)
+read_image (FILE *file, GError **error)
 {
   if (fgetc (file) == EOF) {
     g_set_error (
@@ -34,7 +34,7 @@ read_image (FILE *file, const char *path, GError **error)
     return pfx_png_read (file, error);
   if (pfx_file_starts_with (file, "DDS "))
     return pfx_dds_read (file, error);
-  return pfx_pixbuf_read (file, path, error);
+  return pfx_pixbuf_read (file, error);
 }
 
 PfxImage *
@@ -44,7 +44,7 @@ pfx_texture_load (const char *path, GError **error)
   if (!file)
     return NULL;
 
-  PfxImage *image = read_image (file, path, error);
+  PfxImage *image = read_image (file, error);
   if (!image)
     pfx_file_blame (path, error);
   else if (image->layout.has_alpha && is_opaque (image))

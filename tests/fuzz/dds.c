@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "assets/readers.h"
+#include "fuzz.h"
+
+int
+LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
+{
+  g_autoptr (FILE) file = fmemopen ((void *) data, size, "rb");
+  g_autoptr (GError) error = NULL;
+  g_autoptr (PfxImage) image = pfx_dds_read (file, &error);
+
+  g_assert ((image == NULL) == (error != NULL));
+  g_assert (!error || g_utf8_validate (error->message, -1, NULL));
+  return 0;
+}
