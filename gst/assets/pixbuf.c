@@ -13,8 +13,9 @@
 typedef struct {
   gboolean is_drawing;
   gint width, height; /* the file's own */
+  gint rows; /* decoded so far */
   GError *refusal;
-} Claim;
+} Progress;
 
 /* A whole multiple of its own size keeps a drawing's edges on pixels. */
 static double
@@ -28,33 +29,94 @@ drawing_scale (double width, double height)
 }
 
 static void
-on_size (GdkPixbufLoader *loader, gint width, gint height, Claim *claim)
+on_size (GdkPixbufLoader *loader, gint width, gint height, Progress *progress)
 {
   GdkPixbufFormat *format = gdk_pixbuf_loader_get_format (loader);
 
-  claim->width = width;
-  claim->height = height;
-  claim->is_drawing = format && gdk_pixbuf_format_is_scalable (format) &&
+  progress->width = width;
+  progress->height = height;
+  progress->is_drawing = format && gdk_pixbuf_format_is_scalable (format) &&
       width > 0 && height > 0;
-  if (claim->is_drawing) {
+  if (progress->is_drawing) {
     double scale = drawing_scale (width, height);
 
     gdk_pixbuf_loader_set_size (loader, (gint) MAX (round (width * scale), 1),
         (gint) MAX (round (height * scale), 1));
-  } else if (!claim->refusal &&
-      !pfx_check_size (width, height, &claim->refusal)) {
+  } else if (!progress->refusal &&
+      !pfx_check_size (width, height, &progress->refusal)) {
     gdk_pixbuf_loader_set_size (loader, 0, 0);
   }
 }
 
+static void
+on_rows (GdkPixbufLoader *loader, gint x, gint y, gint width, gint height,
+    Progress *progress)
+{
+  progress->rows = MIN (progress->rows + height, progress->height);
+}
+
+/* Steps over the segments, where a thumbnail may have an end of its own. */
+static gboolean
+jpeg_reaches_its_end (FILE *file)
+{
+  enum {
+    STUFFING = 0x00,
+    FIRST_RESTART = 0xd0,
+    START = 0xd8,
+    END = 0xd9
+  };
+
+  for (int previous = 0, byte; (byte = getc (file)) != EOF; previous = byte) {
+    if (previous != 0xff || byte == 0xff || byte == STUFFING ||
+        (byte >= FIRST_RESTART && byte <= START))
+      continue;
+    if (byte == END)
+      return TRUE;
+
+    guint16 length = 0;
+    if (fread (&length, sizeof length, 1, file) == 1)
+      fseek (file, MAX (GUINT16_FROM_BE (length), 2) - 2, SEEK_CUR);
+  }
+  return FALSE;
+}
+
+static gboolean
+riff_reaches_its_end (FILE *file)
+{
+  guint32 header[2];
+
+  return fread (header, sizeof header, 1, file) == 1 &&
+      fseek (file, (long) GUINT32_FROM_LE (header[1]) - 1, SEEK_CUR) == 0 &&
+      getc (file) != EOF;
+}
+
+/* These loaders pass off the start of a picture as the whole of it. */
+static gboolean
+is_truncated (GdkPixbufLoader *loader, FILE *file, const Progress *progress)
+{
+  GdkPixbufFormat *format = gdk_pixbuf_loader_get_format (loader);
+  g_autofree char *name = format ? gdk_pixbuf_format_get_name (format) : NULL;
+
+  rewind (file);
+  if (g_strcmp0 (name, "jpeg") == 0)
+    return !jpeg_reaches_its_end (file);
+  if (g_strcmp0 (name, "webp") == 0)
+    return !riff_reaches_its_end (file);
+  if (g_strcmp0 (name, "bmp") == 0 || g_strcmp0 (name, "pnm") == 0)
+    return progress->rows < progress->height;
+  return FALSE;
+}
+
 /* Closes the loader, whatever happens. */
 static gboolean
-feed (GdkPixbufLoader *loader, FILE *file, const Claim *claim, GError **error)
+feed (GdkPixbufLoader *loader, FILE *file, const Progress *progress,
+    GError **error)
 {
   guint8 chunk[16384];
   gsize length;
 
-  while (!claim->refusal && (length = fread (chunk, 1, sizeof chunk, file))) {
+  while (
+      !progress->refusal && (length = fread (chunk, 1, sizeof chunk, file))) {
     if (!gdk_pixbuf_loader_write (loader, chunk, length, error))
       return FALSE;
   }
@@ -64,15 +126,21 @@ feed (GdkPixbufLoader *loader, FILE *file, const Claim *claim, GError **error)
 PfxImage *
 pfx_pixbuf_read (FILE *file, GError **error)
 {
-  Claim claim = { 0 };
+  Progress progress = { 0 };
   g_autoptr (GError) failure = NULL;
   g_autoptr (GdkPixbufLoader) loader = gdk_pixbuf_loader_new ();
 
-  g_signal_connect (loader, "size-prepared", G_CALLBACK (on_size), &claim);
-  gboolean fed = feed (loader, file, &claim, &failure);
+  g_signal_connect (loader, "size-prepared", G_CALLBACK (on_size), &progress);
+  g_signal_connect (loader, "area-updated", G_CALLBACK (on_rows), &progress);
+  gboolean fed = feed (loader, file, &progress, &failure);
   GdkPixbuf *stored = fed ? gdk_pixbuf_loader_get_pixbuf (loader) : NULL;
-  if (claim.refusal) {
-    g_propagate_error (error, claim.refusal);
+  if (progress.refusal) {
+    g_propagate_error (error, progress.refusal);
+    return NULL;
+  }
+  if (is_truncated (loader, file, &progress)) {
+    g_set_error (error, PFX_ASSET_ERROR, PFX_ASSET_ERROR_INVALID,
+        "the file is truncated");
     return NULL;
   }
 
@@ -80,7 +148,7 @@ pfx_pixbuf_read (FILE *file, GError **error)
       stored ? gdk_pixbuf_apply_embedded_orientation (stored) : NULL;
   if (!pixbuf) {
     g_set_error (error, PFX_ASSET_ERROR, PFX_ASSET_ERROR_INVALID, "%s",
-        failure ? failure->message : "the file holds no picture");
+        failure ? g_strchomp (failure->message) : "the file holds no picture");
     return NULL;
   }
 
@@ -89,9 +157,9 @@ pfx_pixbuf_read (FILE *file, GError **error)
   PfxImage *image = pfx_image_wrap (&layout, pixbuf, g_object_unref);
   image->data[0] = (guint8 *) gdk_pixbuf_read_pixels (pixbuf);
   image->stride[0] = gdk_pixbuf_get_rowstride (pixbuf);
-  if (claim.is_drawing) {
-    image->nominal_width = claim.width;
-    image->nominal_height = claim.height;
+  if (progress.is_drawing) {
+    image->nominal_width = progress.width;
+    image->nominal_height = progress.height;
   }
   return image;
 }
