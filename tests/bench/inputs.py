@@ -1,0 +1,105 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""The benchmark's frames and files, made in the current folder on first use."""
+import itertools
+import re
+import shutil
+import subprocess
+from pathlib import Path
+from typing import Callable, NamedTuple
+
+SHADERS = Path(__file__).resolve().parent / "shaders"
+PICTURE = Path("picture")
+
+
+class Frame(NamedTuple):
+    format: str
+    size: str
+    colorimetry: str = "bt709"
+
+    @property
+    def dimensions(self) -> tuple[int, int]:
+        width, height = self.size.split("x")
+        return int(width), int(height)
+
+    @property
+    def is_rgb(self) -> bool:
+        return "R" in self.format and self.format != "GRAY8"
+
+    @property
+    def caps(self) -> str:
+        width, height = self.dimensions
+        caps = f"video/x-raw,format={self.format},width={width},height={height}"
+        return caps if self.is_rgb else f"{caps},colorimetry={self.colorimetry}"
+
+
+def ffmpeg(*arguments: str) -> None:
+    subprocess.run(["ffmpeg", "-v", "error", "-y", *arguments], check=True)
+
+
+def draw(graph: str, path: Path) -> None:
+    ffmpeg("-f", "lavfi", "-i", graph, "-frames:v", "1", "-f", "image2", "-c:v", "png", str(path))
+
+
+def frame_file(frame: Frame) -> Path:
+    """The picture's codes are the same under any transfer, so PQ needs no file of its own."""
+    path = Path(f"{frame.format}-{frame.size}.raw")
+    if not PICTURE.exists():
+        draw("mandelbrot=s=1920x1080:start_scale=0.6:maxiter=200,gblur=1,noise=alls=6", PICTURE)
+    if not path.exists():
+        subprocess.run(
+            ["gst-launch-1.0", "-q", "filesrc", f"location={PICTURE}", "!", "decodebin", "!",
+             "videoconvertscale", "add-borders=false", "!", Frame(frame.format, frame.size).caps,
+             "!", "filesink", f"location={path}"], check=True)
+    return path
+
+
+def draw_texture(size: str, path: Path) -> None:
+    """Smooth colours under an alpha that is nowhere 0 or 1, so nothing can be skipped."""
+    draw("color=s=192x108,format=gbrap,geq=r='128+99*sin(X/7+Y/9)':g=X:b=2*Y:"
+         f"a='128+120*sin(X/9)*cos(Y/7)',scale=s={size}:flags=bilinear,format=rgba", path)
+
+
+def draw_depth(size: str, path: Path) -> None:
+    ffmpeg("-i", with_files("texture.png", size), "-vf", "alphaextract", str(path))
+
+
+def write_cube(_size: str, path: Path) -> None:
+    steps = [i / 32 for i in range(33)]
+    rows = (f"{r ** 0.8 * (1 - 0.1 * b):.6f} {g * (0.9 + 0.1 * r):.6f} {0.1 + 0.8 * b * b:.6f}\n"
+            for b, g, r in itertools.product(steps, repeat=3))
+    path.write_text("LUT_3D_SIZE 33\n" + "".join(rows))
+
+
+def write_long_shader(_size: str, path: Path) -> None:
+    """Forty five-line functions, all of them used."""
+    stages = range(40)
+    functions = "".join(
+        f"float3 stage{i} (float3 c, float2 uv) {{\n"
+        f"  float y = dot (c, float3 (0.3, 0.5, 0.{i + 10}));\n"
+        f"  float k = smoothstep (0.1, 0.9, y + 0.1 * sin (uv.x * {i + 1}));\n"
+        f"  return lerp (c, y > 0.5 ? c.gbr : c * c, 0.05 * k);\n}}\n" for i in stages)
+    calls = "".join(f"c.rgb = stage{i} (c.rgb, i.uv); " for i in stages)
+    text = (SHADERS / "gray.shader").read_text()
+    path.write_text(text.replace("float4 frag", functions + "float4 frag")
+                    .replace("float y = dot (c.rgb", calls + "float y = dot (c.rgb"))
+
+
+MAKERS: dict[str, Callable[[str, Path], None]] = {
+    "texture.png": draw_texture,
+    "depth.png": draw_depth,
+    "look.cube": write_cube,
+    "long.shader": write_long_shader,
+}
+
+
+def with_files(text: str, size: str) -> str:
+    """Makes the files that a chain or a graph names, and gives it their real names."""
+    def make(match: re.Match[str]) -> str:
+        name, path = match[0], Path(f"{size}-{match[0]}")
+        if name not in MAKERS:
+            return str(shutil.copyfile(SHADERS / name, name))
+        if not path.exists():
+            MAKERS[name](size, path)
+        return str(path)
+
+    return re.sub(r"\w+\.(png|cube|shader)\b", make, text)
