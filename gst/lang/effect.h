@@ -9,6 +9,14 @@
 /* Built-in effects and the includes that any shader can name. */
 #define PFX_EFFECTS_RESOURCE "/org/postfx/effects"
 
+#define PFX_EFFECT_ERROR (pfx_effect_error_quark ())
+GQuark pfx_effect_error_quark (void);
+
+typedef enum {
+  PFX_EFFECT_ERROR_UNREADABLE,
+  PFX_EFFECT_ERROR_INVALID
+} PfxEffectError;
+
 typedef enum {
   PFX_PROPERTY_FLOAT,
   PFX_PROPERTY_INT,

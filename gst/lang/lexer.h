@@ -1,0 +1,83 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Text to tokens, for ShaderLab and HLSL alike, and a cursor over them. */
+
+#pragma once
+
+#include "lang/job.h"
+
+#include <string.h>
+
+typedef enum {
+  PFX_TOKEN_END,
+  PFX_TOKEN_NAME,
+  PFX_TOKEN_NUMBER, /* anything that starts like one, such as 2D */
+  PFX_TOKEN_STRING, /* the text has its quotes */
+  PFX_TOKEN_SYMBOL
+} PfxTokenKind;
+
+typedef struct {
+  const char *text;
+  PfxLocation at;
+  PfxTokenKind kind;
+  guint starts_line : 1;
+  guint follows_space : 1;
+  guint is_final : 1; /* names a macro from within that macro */
+} PfxToken;
+
+typedef struct {
+  const PfxToken *start, *end;
+} PfxTokens;
+
+/* Reads `length` bytes at `from`. An END token lies at the result's end. */
+PfxTokens pfx_lex (PfxJob *job, PfxLocation from, gsize length);
+/* Reads a copy of a whole text. */
+PfxTokens pfx_lex_text (PfxJob *job, const char *path, const char *text,
+    gsize length, gboolean is_ours);
+
+static inline gboolean
+pfx_token_is (const PfxToken *token, const char *text)
+{
+  return token->text[0] == text[0] && strcmp (token->text, text) == 0;
+}
+
+/* The index of `word` in a list that ends with NULL, in any letter case, or
+ * -1. */
+gint pfx_find_word (const char *const *words, const char *word);
+/* A string's contents, as valid UTF-8. */
+char *pfx_token_string (PfxJob *job, const PfxToken *token);
+
+typedef struct {
+  PfxJob *job;
+  const PfxToken *token; /* the next one; never moves past END */
+} PfxCursor;
+
+static inline const PfxToken *
+pfx_advance (PfxCursor *in)
+{
+  return in->token->kind == PFX_TOKEN_END ? in->token : in->token++;
+}
+
+static inline gboolean
+pfx_sees (const PfxCursor *in, const char *text)
+{
+  return pfx_token_is (in->token, text);
+}
+
+static inline gboolean
+pfx_accept (PfxCursor *in, const char *text)
+{
+  if (!pfx_sees (in, text))
+    return FALSE;
+  in->token++;
+  return TRUE;
+}
+
+/* In any letter case, as ShaderLab's words are. */
+gboolean pfx_accept_word (PfxCursor *in, const char *word);
+G_NORETURN void pfx_expected (const PfxCursor *in, const char *what);
+void pfx_expect (PfxCursor *in, const char *text);
+const PfxToken *pfx_expect_kind (
+    PfxCursor *in, PfxTokenKind kind, const char *what);
+/* Moves past `open`, if that is next, and its matching `close`. */
+gboolean pfx_skip_group (PfxCursor *in, const char *open, const char *close);
