@@ -6,7 +6,8 @@ project('postfx', 'c',
 
 cc = meson.get_compiler('c')
 add_project_arguments(
-  cc.get_supported_arguments('-Wno-unused-parameter', '-Wmissing-prototypes',
+  cc.get_supported_arguments('-Wno-unused-parameter',
+    '-Wno-missing-field-initializers', '-Wmissing-prototypes',
     '-Wshadow', '-Wvla'),
   '-DG_LOG_DOMAIN="postfx"',
   '-DPOSTFX_VERSION="@0@"'.format(meson.project_version()),

@@ -12,6 +12,7 @@
 
 struct PfxGraph {
   GHashTable *nodes;
+  GPtrArray *by_id;
   GArray *guards;
   GHashTable *guarded; /* pairs of ids */
 };
@@ -53,7 +54,8 @@ pfx_graph_new (void)
 {
   PfxGraph *graph = g_new (PfxGraph, 1);
 
-  graph->nodes = g_hash_table_new_full (node_hash, node_equal, g_free, NULL);
+  graph->nodes = g_hash_table_new (node_hash, node_equal);
+  graph->by_id = g_ptr_array_new_with_free_func (g_free);
   graph->guards = g_array_new (FALSE, FALSE, sizeof (PfxGuard));
   graph->guarded =
       g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
@@ -64,6 +66,7 @@ void
 pfx_graph_free (PfxGraph *graph)
 {
   g_hash_table_unref (graph->nodes);
+  g_ptr_array_unref (graph->by_id);
   g_array_unref (graph->guards);
   g_hash_table_unref (graph->guarded);
   g_free (graph);
@@ -72,7 +75,13 @@ pfx_graph_free (PfxGraph *graph)
 guint
 pfx_graph_size (const PfxGraph *graph)
 {
-  return g_hash_table_size (graph->nodes);
+  return graph->by_id->len;
+}
+
+PfxNode *
+pfx_graph_node (const PfxGraph *graph, guint id)
+{
+  return graph->by_id->pdata[id];
 }
 
 static PfxNode *
@@ -84,6 +93,7 @@ intern (PfxGraph *graph, PfxNode wanted)
     wanted.id = pfx_graph_size (graph);
     node = g_memdup2 (&wanted, sizeof wanted);
     g_hash_table_add (graph->nodes, node);
+    g_ptr_array_add (graph->by_id, node);
   }
   return node;
 }
@@ -237,12 +247,11 @@ is (PfxGraph *graph, const PfxNode *user, PfxNode *operand, double value)
       pfx_equals (graph, operand, value);
 }
 
-/* Whether a <= b, whatever the values. */
 static gboolean
-never_exceeds (const PfxNode *a, const PfxNode *b)
+never_exceeds (PfxGraph *graph, PfxNode *a, PfxNode *b)
 {
-  return !((a->deps | b->deps) & PFX_ON_VALUES) && !a->range.maybe_nan &&
-      !b->range.maybe_nan && a->range.hi <= b->range.lo;
+  return !(pfx_is_uniform (a) && pfx_is_uniform (b)) &&
+      pfx_decide (graph, pfx_op (graph, LE, a, b)) == PFX_ALWAYS;
 }
 
 static PfxNode *
@@ -325,12 +334,12 @@ fold (PfxGraph *graph, const PfxNode *node)
         return a;
       return is (graph, node, c, 1) ? b : NULL;
     case PFX_OP_ABS:
-      return never_exceeds (pfx_float (graph, 0), a) ? a : NULL;
+      return never_exceeds (graph, pfx_float (graph, 0), a) ? a : NULL;
     case PFX_OP_MIN:
     case PFX_OP_MAX:
-      if (a == b || never_exceeds (a, b))
+      if (a == b || never_exceeds (graph, a, b))
         return node->op == PFX_OP_MIN ? a : b;
-      if (never_exceeds (b, a))
+      if (never_exceeds (graph, b, a))
         return node->op == PFX_OP_MIN ? b : a;
       return NULL;
     case PFX_OP_DENAN:

@@ -40,6 +40,7 @@ void pfx_graph_free (PfxGraph *graph);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfxGraph, pfx_graph_free)
 
 guint pfx_graph_size (const PfxGraph *graph);
+PfxNode *pfx_graph_node (const PfxGraph *graph, guint id);
 
 /* Leaves. Inputs are floats; X and Y are whole numbers under `count`. */
 PfxNode *pfx_const (PfxGraph *graph, PfxType type, double value);
@@ -81,6 +82,38 @@ static inline gboolean
 pfx_is_settled (const PfxNode *node)
 {
   return (node->deps & ~PFX_ON_VALUES) == 0;
+}
+
+/* How often a node has to be computed, from the rarest. */
+typedef enum {
+  PFX_RATE_SETTLED,
+  PFX_RATE_FRAME,
+  PFX_RATE_ROW,
+  PFX_RATE_COLUMN,
+  PFX_RATE_STATIC, /* for each pixel, but not for each frame */
+  PFX_RATE_CHROMA,
+  PFX_RATE_PIXEL
+} PfxRate;
+
+static inline PfxRate
+pfx_rate (const PfxNode *node)
+{
+  if (pfx_is_uniform (node))
+    return node->deps & PFX_ON_TIME ? PFX_RATE_FRAME : PFX_RATE_SETTLED;
+  if (!(node->deps & PFX_ON_COLUMN))
+    return PFX_RATE_ROW;
+  if (!(node->deps & PFX_ON_ROW))
+    return PFX_RATE_COLUMN;
+  if (node->deps & PFX_ON_VIDEO)
+    return node->deps & PFX_ON_DETAIL ? PFX_RATE_PIXEL : PFX_RATE_CHROMA;
+  return node->deps & PFX_ON_TIME ? PFX_RATE_PIXEL : PFX_RATE_STATIC;
+}
+
+/* Has to be computed for each pixel of each frame. */
+static inline gboolean
+pfx_is_live (const PfxNode *node)
+{
+  return pfx_rate (node) > PFX_RATE_STATIC;
 }
 
 typedef enum {

@@ -1,1 +1,2 @@
-core_sources += files('graph.c', 'ops.c', 'walk.c')
+core_sources += files('evaluate.c', 'form.c', 'graph.c', 'ops.c', 'print.c',
+  'simplify.c', 'walk.c')

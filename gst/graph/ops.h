@@ -89,6 +89,8 @@ typedef struct {
   OP (AS_FLOAT, 1, FLOAT, float_of (m), any, "intBitsToFloat ($1)") \
   /* Reads of a CHANNEL; see render/plan.h. Only the planner makes these. */ \
   OP (TEXTURE, 4, FLOAT, 0, first, "texture ($1, $2, $3, $4)") \
+  OP (SCAN,    4, FLOAT, 0, first, "scan ($1, $2, $3, $4)") \
+  OP (STRETCH, 3, FLOAT, 0, first, "stretch ($1, $2, $3)") \
   OP (FETCH,   3, FLOAT, 0, first, "fetch ($1, $2, $3)") \
   OP (SAMPLE,  3, FLOAT, 0, first, "sample ($1, $2, $3)") \
   OP (LOOKUP,  4, FLOAT, 0, first, "lookup ($1, $2, $3, $4)")

@@ -1,0 +1,134 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "graph/evaluate.h"
+
+#include <math.h>
+
+PfxEvaluation *
+pfx_evaluation_new (const PfxGraph *graph, PfxNode *const *roots, guint n_roots,
+    guint n_inputs)
+{
+  PfxEvaluation *self = g_new0 (PfxEvaluation, 1);
+  guint size = pfx_graph_size (graph), n_guards;
+  const PfxGuard *guards = pfx_graph_guards (graph, &n_guards);
+  g_autofree guint8 *needed = g_malloc0 (size);
+
+  self->graph = graph;
+  self->ranges = g_new (PfxRange, size);
+  self->values = g_new (double, size);
+  self->on_values = g_ptr_array_new ();
+  self->on_time = g_ptr_array_new ();
+  self->inputs = g_new0 (double, n_inputs);
+  self->n_inputs = n_inputs;
+  self->holds = TRUE;
+  self->revision = 1;
+
+  for (guint i = 0; i < n_roots; i++)
+    if (roots[i])
+      needed[roots[i]->id] = TRUE;
+  for (guint i = 0; i < n_guards; i++) {
+    needed[guards[i].a->id] = TRUE;
+    if (guards[i].b)
+      needed[guards[i].b->id] = TRUE;
+  }
+  for (guint id = size; id-- > 0;) {
+    const PfxNode *node = pfx_graph_node (graph, id);
+    for (guint i = 0; needed[id] && i < PFX_MAX_ARITY && node->args[i]; i++)
+      needed[node->args[i]->id] = TRUE;
+  }
+
+  for (guint id = 0; id < size; id++) {
+    PfxNode *node = pfx_graph_node (graph, id);
+
+    self->ranges[id] = node->range;
+    self->values[id] = node->range.lo;
+    if (needed[id] && node->deps & PFX_ON_VALUES)
+      g_ptr_array_add (self->on_values, node);
+    if (needed[id] && pfx_rate (node) == PFX_RATE_FRAME)
+      g_ptr_array_add (self->on_time, node);
+    if (node->op == PFX_OP_INPUT)
+      self->inputs[node->index] = pfx_is_settled (node) ? node->range.lo : NAN;
+  }
+  return self;
+}
+
+void
+pfx_evaluation_free (PfxEvaluation *self)
+{
+  g_free (self->ranges);
+  g_free (self->values);
+  g_ptr_array_unref (self->on_values);
+  g_ptr_array_unref (self->on_time);
+  g_free (self->inputs);
+  g_free (self);
+}
+
+static double
+value_of (const PfxEvaluation *self, const PfxNode *node, const double *inputs)
+{
+  double args[PFX_MAX_ARITY] = { 0 };
+
+  if (node->op == PFX_OP_INPUT)
+    return inputs[node->index];
+  for (guint i = 0; i < PFX_MAX_ARITY && node->args[i]; i++)
+    args[i] = self->values[node->args[i]->id];
+  return pfx_op_value (node->op, args);
+}
+
+static PfxRange
+range_of (const PfxEvaluation *self, const PfxNode *node)
+{
+  PfxRange args[PFX_MAX_ARITY] = { 0 };
+  guint n = 0;
+
+  for (; n < PFX_MAX_ARITY && node->args[n]; n++)
+    args[n] = self->ranges[node->args[n]->id];
+  if (node->op != PFX_OP_CHANNEL)
+    return pfx_op_range (node->op, args);
+  for (guint i = 1; i < n; i++)
+    args[0] = pfx_range_hull (args[0], args[i]);
+  return args[0];
+}
+
+gboolean
+pfx_evaluation_set_values (PfxEvaluation *self, const double *inputs)
+{
+  gboolean changed = FALSE;
+
+  /* NaN marks the inputs of time. */
+  for (guint i = 0; i < self->n_inputs; i++)
+    if (!isnan (self->inputs[i]) && self->inputs[i] != inputs[i]) {
+      self->inputs[i] = inputs[i];
+      changed = TRUE;
+    }
+  if (!changed)
+    return self->holds;
+
+  for (guint i = 0; i < self->on_values->len; i++) {
+    const PfxNode *node = self->on_values->pdata[i];
+
+    if (pfx_is_settled (node)) {
+      self->values[node->id] = value_of (self, node, inputs);
+      self->ranges[node->id] = pfx_range_point (self->values[node->id]);
+    } else {
+      self->ranges[node->id] = range_of (self, node);
+    }
+  }
+  self->revision++;
+
+  guint n_guards;
+  const PfxGuard *guards = pfx_graph_guards (self->graph, &n_guards);
+  self->holds = TRUE;
+  for (guint i = 0; i < n_guards && self->holds; i++)
+    self->holds = pfx_guard_holds (&guards[i], self->ranges);
+  return self->holds;
+}
+
+void
+pfx_evaluation_set_time (PfxEvaluation *self, const double *inputs)
+{
+  for (guint i = 0; i < self->on_time->len; i++) {
+    const PfxNode *node = self->on_time->pdata[i];
+    self->values[node->id] = value_of (self, node, inputs);
+  }
+}

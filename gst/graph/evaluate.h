@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* A finished graph under new values: its guards, ranges and uniforms. */
+
+#pragma once
+
+#include "graph/graph.h"
+
+typedef struct {
+  /* By node id. Ranges hold at any time; values are those of uniform nodes. */
+  PfxRange *ranges;
+  double *values;
+  guint64 revision; /* changes with the ranges */
+
+  /*< private >*/
+  const PfxGraph *graph;
+  GPtrArray *on_values, *on_time;
+  double *inputs;
+  guint n_inputs;
+  gboolean holds;
+} PfxEvaluation;
+
+/* Follows the guards and the roots, of which NULL ones are skipped. The graph
+ * must not grow afterwards. */
+PfxEvaluation *pfx_evaluation_new (const PfxGraph *graph, PfxNode *const *roots,
+    guint n_roots, guint n_inputs);
+void pfx_evaluation_free (PfxEvaluation *evaluation);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfxEvaluation, pfx_evaluation_free)
+
+/* Both take all the inputs, by index. Returns whether the guards hold. */
+gboolean pfx_evaluation_set_values (PfxEvaluation *evaluation,
+    const double *inputs);
+void pfx_evaluation_set_time (PfxEvaluation *evaluation, const double *inputs);

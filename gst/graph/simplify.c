@@ -1,0 +1,379 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Each float is followed in two linear forms. The near one keeps the sums that
+ * the shader shares; the far one multiplies everything out, which is where a
+ * trip from YUV to RGB and back cancels. The cheaper is built. */
+
+#include "graph/simplify.h"
+#include "graph/form.h"
+
+#include <math.h>
+
+/* Longer sums are cut, which keeps the time linear in the graph's size. */
+#define MAX_NEAR_TERMS 24
+#define MAX_FAR_TERMS 64
+
+typedef struct {
+  guint uses;
+  gboolean needs_node; /* some use is not linear */
+  const PfxForm *near, *far;
+  double inherited; /* this use's share of the cost of near's atoms */
+  PfxNode *node;
+} Value;
+
+typedef struct {
+  PfxGraph *graph;
+  PfxAlgebra *algebra;
+  GHashTable *values;
+} Simplifier;
+
+static Value *
+value_of (Simplifier *s, PfxNode *node)
+{
+  return g_hash_table_lookup (s->values, node);
+}
+
+/* Operations for each pixel. */
+static double
+form_cost (const PfxForm *form)
+{
+  PfxNode *factor = NULL;
+  double cost = 0;
+
+  for (guint i = 0; i < form->n_terms; i++) {
+    const PfxTerm *term = &form->terms[i];
+
+    if (!term->atom || !pfx_is_live (term->atom))
+      continue;
+    cost += pfx_rate (term->atom) == PFX_RATE_CHROMA ? 0.25 : 1;
+    cost += term->factor != factor;
+    factor = term->factor;
+  }
+  return cost;
+}
+
+/* Makes the near form the cheaper of the two, and returns its cost. */
+static double
+choose (Simplifier *s, Value *value)
+{
+  double near = form_cost (value->near) + value->inherited;
+  double far = form_cost (value->far);
+
+  if (far > near - 0.01)
+    return near;
+  value->near = pfx_form_collect (s->algebra, value->far);
+  value->inherited = far - form_cost (value->near);
+  return far;
+}
+
+static PfxNode *
+node_of (Simplifier *s, Value *value)
+{
+  if (!value->node) {
+    choose (s, value);
+    value->node = pfx_form_build (s->algebra, value->near);
+  }
+  return value->node;
+}
+
+static PfxNode *
+unscaled_node_of (Simplifier *s, Value *value, PfxNode **gain)
+{
+  choose (s, value);
+  return pfx_form_build_unscaled (s->algebra, value->near, gain);
+}
+
+static void
+set_atom (Simplifier *s, Value *value, PfxNode *atom, PfxNode *gain)
+{
+  value->near = pfx_form_of (s->algebra, atom);
+  if (gain)
+    value->near = pfx_form_scale (s->algebra, value->near, gain);
+  else
+    value->node = atom;
+  value->far = value->near;
+}
+
+static void
+set_scaled (Simplifier *s, Value *value, const Value *operand, PfxNode *gain)
+{
+  value->near = pfx_form_scale (s->algebra, operand->near, gain);
+  value->far = operand->far == operand->near
+      ? value->near
+      : pfx_form_scale (s->algebra, operand->far, gain);
+  value->inherited = operand->inherited;
+}
+
+static void
+set_sum (Simplifier *s, Value *value, const Value *a, const Value *b)
+{
+  value->near = pfx_form_add (s->algebra, a->near, b->near);
+  value->far = a->far == a->near && b->far == b->near
+      ? value->near
+      : pfx_form_add (s->algebra, a->far, b->far);
+  value->inherited = a->inherited + b->inherited;
+}
+
+/* b is the slower. */
+static void
+set_product (Simplifier *s, Value *value, Value *a, Value *b)
+{
+  PfxGraph *graph = s->graph;
+  PfxNode *a_gain, *b_gain;
+
+  if (a->near->n_terms == 0 || b->near->n_terms == 0) {
+    if (b->near->n_terms == 0)
+      set_scaled (s, value, a, b->near->constant);
+    else
+      set_scaled (s, value, b, a->near->constant);
+    return;
+  }
+
+  PfxNode *left = unscaled_node_of (s, a, &a_gain);
+  PfxNode *right = unscaled_node_of (s, b, &b_gain);
+  set_atom (s, value, pfx_op (graph, MUL, left, right),
+      pfx_op (graph, MUL, a_gain, b_gain));
+  if (pfx_is_live (left) && !pfx_is_live (right) && !pfx_is_settled (right)) {
+    value->far = pfx_form_scale (s->algebra,
+        pfx_form_distribute (s->algebra, a->far, right), b_gain);
+    value->inherited = 1 + a->inherited +
+        (a->near->n_terms > 1 ? form_cost (a->near) : 0);
+  }
+}
+
+/* Takes whole periods out of a form that time would otherwise swamp. */
+static const PfxForm *
+without_periods (Simplifier *s, const PfxForm *form, double period,
+    PfxNode **periods)
+{
+  PfxGraph *graph = s->graph;
+  PfxAlgebra *algebra = s->algebra;
+  const PfxForm *uniform =
+      pfx_form_part (algebra, form, PFX_RATE_SETTLED, PFX_RATE_FRAME);
+
+  *periods = pfx_float (graph, 0);
+  if (uniform->n_terms == 0 || uniform->n_terms == form->n_terms)
+    return form;
+
+  PfxNode *turns =
+      pfx_affine (graph, pfx_form_build (algebra, uniform), 1 / period, 0);
+  *periods = pfx_op (graph, FLOOR, turns);
+  return pfx_form_add (algebra,
+      pfx_form_part (algebra, form, PFX_RATE_ROW, PFX_RATE_PIXEL),
+      pfx_form_of (algebra,
+          pfx_affine (graph, pfx_op (graph, FRAC, turns), period, 0)));
+}
+
+static void
+set_periodic (Simplifier *s, Value *value, PfxOp op, Value *operand)
+{
+  double period = op == PFX_OP_SIN || op == PFX_OP_COS ? 2 * G_PI : 1;
+  PfxNode *periods;
+
+  choose (s, operand);
+  const PfxForm *phase = without_periods (s, operand->near, period, &periods);
+  PfxNode *args[PFX_MAX_ARITY] = { pfx_form_build (s->algebra, phase) };
+  PfxNode *result = pfx_node (s->graph, op, 0, args);
+
+  if (op == PFX_OP_FLOOR)
+    result = pfx_op (s->graph, ADD, result, periods);
+  set_atom (s, value, result, NULL);
+}
+
+static void
+simplify_node (Simplifier *s, PfxNode *node, Value *value)
+{
+  PfxGraph *graph = s->graph;
+  PfxNode *args[PFX_MAX_ARITY] = { NULL };
+
+  if (pfx_is_uniform (node) || pfx_ops[node->op].arity == 0) {
+    set_atom (s, value, node, NULL);
+    return;
+  }
+
+  Value *a = value_of (s, node->args[0]), *b = value_of (s, node->args[1]);
+  Value negated = { 0 };
+  switch (node->op) {
+    case PFX_OP_ADD:
+      set_sum (s, value, a, b);
+      break;
+    case PFX_OP_SUB:
+      set_scaled (s, &negated, b, pfx_float (graph, -1));
+      set_sum (s, value, a, &negated);
+      break;
+    case PFX_OP_MUL:
+      if (pfx_is_live (node->args[1]))
+        set_product (s, value, b, a);
+      else
+        set_product (s, value, a, b);
+      break;
+    case PFX_OP_SQUARE:
+      set_product (s, value, a, a);
+      break;
+    case PFX_OP_SIN:
+    case PFX_OP_COS:
+    case PFX_OP_FRAC:
+    case PFX_OP_FLOOR:
+      set_periodic (s, value, node->op, a);
+      break;
+    default:
+      for (guint i = 0; i < pfx_ops[node->op].arity; i++)
+        args[i] = node_of (s, value_of (s, node->args[i]));
+      set_atom (s, value, pfx_node (graph, node->op, node->index, args), NULL);
+  }
+}
+
+/* Builds once what several uses, or a long sum, would otherwise repeat. Slow
+ * terms cost nothing, and stay open to merge with others. */
+static void
+share (Simplifier *s, Value *value)
+{
+  PfxAlgebra *algebra = s->algebra;
+  gboolean is_long = value->near->n_terms > MAX_NEAR_TERMS;
+
+  if (value->uses > 1 || is_long) {
+    double cost = choose (s, value);
+    const PfxForm *live =
+        pfx_form_part (algebra, value->near, PFX_RATE_CHROMA, PFX_RATE_PIXEL);
+
+    if (value->near->n_terms > MAX_NEAR_TERMS ||
+        (live->n_terms > 1 && value->needs_node)) {
+      value->near = pfx_form_of (algebra, node_of (s, value));
+      value->inherited = value->needs_node ? 0 : cost;
+    } else if (live->n_terms > 1) {
+      value->near = pfx_form_add (algebra,
+          pfx_form_of (algebra, pfx_form_build (algebra, live)),
+          pfx_form_part (algebra, value->near, PFX_RATE_SETTLED,
+              PFX_RATE_STATIC));
+      value->inherited = cost;
+    }
+    value->inherited /= MAX (value->uses, 1);
+  }
+  if (value->far->n_terms > MAX_FAR_TERMS) {
+    value->far = value->near;
+    value->inherited = 0;
+  }
+}
+
+static gboolean
+is_uniform (const PfxNode *node, gpointer data)
+{
+  return pfx_is_uniform (node);
+}
+
+static gboolean
+uses_linearly (const PfxNode *user)
+{
+  return user->op == PFX_OP_ADD || user->op == PFX_OP_SUB ||
+      (user->op == PFX_OP_MUL &&
+          !(pfx_is_live (user->args[0]) && pfx_is_live (user->args[1])));
+}
+
+/* A slow weight becomes two factors; a live one needs one multiplication. */
+static PfxNode *
+expand_lerp (PfxNode *node, PfxNode *const *args, gpointer graph)
+{
+  PfxNode *a = args[0], *b = args[1], *weight = args[2];
+
+  if (node->op != PFX_OP_LERP || pfx_is_uniform (node))
+    return NULL;
+  if (pfx_is_live (weight) || (!pfx_is_live (node) && !pfx_is_uniform (weight)))
+    return pfx_op (graph, ADD, a,
+        pfx_op (graph, MUL, pfx_op (graph, SUB, b, a), weight));
+  return pfx_op (graph, ADD,
+      pfx_op (graph, MUL, a, pfx_affine (graph, weight, -1, 1)),
+      pfx_op (graph, MUL, b, weight));
+}
+
+static void
+simplifier_clear (Simplifier *s)
+{
+  pfx_algebra_free (s->algebra);
+  g_hash_table_unref (s->values);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Simplifier, simplifier_clear)
+
+/* Afterwards the roots, which it changes, have values. */
+static Simplifier
+simplifier_run (PfxGraph *graph, PfxNode **roots, guint n_roots)
+{
+  Simplifier s = { graph, pfx_algebra_new (graph),
+    g_hash_table_new_full (NULL, NULL, NULL, g_free) };
+
+  pfx_graph_rewrite (graph, roots, n_roots, expand_lerp, graph);
+  g_autoptr (GPtrArray) order =
+      pfx_graph_order (roots, n_roots, is_uniform, NULL);
+
+  for (guint i = 0; i < order->len; i++) {
+    PfxNode *node = order->pdata[i];
+
+    g_hash_table_insert (s.values, node, g_new0 (Value, 1));
+    for (guint j = 0; j < pfx_ops[node->op].arity && !pfx_is_uniform (node);
+         j++) {
+      Value *operand = value_of (&s, node->args[j]);
+      operand->uses++;
+      operand->needs_node |= !uses_linearly (node);
+    }
+  }
+  for (guint i = 0; i < n_roots; i++)
+    if (roots[i]) {
+      value_of (&s, roots[i])->uses++;
+      value_of (&s, roots[i])->needs_node = TRUE;
+    }
+  for (guint i = 0; i < order->len; i++) {
+    Value *value = value_of (&s, order->pdata[i]);
+
+    simplify_node (&s, order->pdata[i], value);
+    share (&s, value);
+  }
+  return s;
+}
+
+void
+pfx_simplify (PfxGraph *graph, PfxNode **roots, guint n_roots)
+{
+  g_auto (Simplifier) s = simplifier_run (graph, roots, n_roots);
+
+  for (guint i = 0; i < n_roots; i++)
+    if (roots[i])
+      roots[i] = node_of (&s, value_of (&s, roots[i]));
+}
+
+gboolean
+pfx_split_affine (PfxGraph *graph, PfxNode *node, PfxNode *position,
+    PfxNode **slope, PfxNode **rest)
+{
+  if (pfx_is_live (node))
+    return FALSE;
+
+  g_auto (Simplifier) s = simplifier_run (graph, &node, 1);
+  const PfxForm *form = value_of (&s, node)->near;
+
+  *slope = pfx_float (graph, 0);
+  for (guint i = 0; i < form->n_terms; i++)
+    if (form->terms[i].atom == position)
+      *slope = form->terms[i].coefficient;
+  *rest = pfx_form_build (s.algebra,
+      pfx_form_add (s.algebra, form,
+          pfx_form_scale (s.algebra, pfx_form_of (s.algebra, position),
+              pfx_affine (graph, *slope, -1, 0))));
+  return !((*rest)->deps & position->deps);
+}
+
+PfxNode *
+pfx_reduce_periodic (PfxGraph *graph, PfxNode *node, double period)
+{
+  if (!(node->deps & PFX_ON_TIME))
+    return node;
+  if (pfx_is_uniform (node))
+    return pfx_affine (graph,
+        pfx_op (graph, FRAC, pfx_affine (graph, node, 1 / period, 0)), period,
+        0);
+
+  g_auto (Simplifier) s = simplifier_run (graph, &node, 1);
+  PfxNode *periods;
+
+  return pfx_form_build (s.algebra,
+      without_periods (&s, value_of (&s, node)->near, period, &periods));
+}
