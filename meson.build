@@ -16,7 +16,7 @@ if get_option('fuzz')
   add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
 endif
 
-glib_dep = dependency('glib-2.0', version: '>= 2.68')
+glib_dep = dependency('glib-2.0', version: '>= 2.72')
 gio_dep = dependency('gio-2.0')
 gst_dep = dependency('gstreamer-1.0', version: '>= 1.22')
 gst_base_dep = dependency('gstreamer-base-1.0')

@@ -3,6 +3,8 @@
 #include "render/plan.h"
 #include "graph/print.h"
 
+#include <math.h>
+
 void
 pfx_plan_free (PfxPlan *plan)
 {
@@ -21,20 +23,23 @@ is_constant (const PfxNode *node, double value)
   return node->op == PFX_OP_CONST && node->range.lo == value;
 }
 
-/* Whether node is stride * Y + offset, as pfx_affine () builds it. */
-static gboolean
-is_row (const PfxNode *node, gint stride, gint offset)
+static gint
+peel_whole (const PfxNode **node, PfxOp op, gint otherwise)
 {
-  if (offset != 0) {
-    if (node->op != PFX_OP_ADD || !is_constant (node->args[1], offset))
-      return FALSE;
-    node = node->args[0];
-  }
-  if (stride != 1) {
-    if (node->op != PFX_OP_MUL || !is_constant (node->args[1], stride))
-      return FALSE;
-    node = node->args[0];
-  }
+  const PfxNode *operand = (*node)->args[1];
+
+  if ((*node)->op != op || operand->op != PFX_OP_CONST ||
+      operand->range.lo != floor (CLAMP (operand->range.lo, -PFX_MAX_SIDE, PFX_MAX_SIDE)))
+    return otherwise;
+  *node = (*node)->args[0];
+  return (gint) operand->range.lo;
+}
+
+gboolean
+pfx_is_plain_row (const PfxNode *node, gint *stride, gint *offset)
+{
+  *offset = peel_whole (&node, PFX_OP_ADD, 0);
+  *stride = peel_whole (&node, PFX_OP_MUL, 1);
   return node->op == PFX_OP_Y;
 }
 
@@ -44,12 +49,14 @@ pfx_stage_reads_own_sample (const PfxPlan *plan, const PfxStage *stage,
 {
   const PfxChannel *own =
       &pfx_plan_image (plan, stage->image)->layout.channels[channel];
+  gint stride, offset;
 
   return node->op == PFX_OP_SCAN &&
       node->args[0]->index == 4 * image + channel &&
       (gint) PFX_SCAN_STRIDE (node) == stage->block_width >> own->x_shift &&
       is_constant (node->args[2], column) &&
-      is_row (node->args[3], stage->block_height >> own->y_shift, row);
+      pfx_is_plain_row (node->args[3], &stride, &offset) &&
+ stride == stage->block_height >> own->y_shift && offset == row;
 }
 
 static void

@@ -108,6 +108,9 @@ pfx_plan_stage (const PfxPlan *plan, guint index)
   return &g_array_index (plan->stages, PfxStage, index);
 }
 
+/* Whether `node` is stride * Y + offset, in whole constants. */
+gboolean pfx_is_plain_row (const PfxNode *node, gint *stride, gint *offset);
+
 /* Whether `node` is the sample of `image` that lies where the stage stores this
  * sample of its own image. */
 gboolean pfx_stage_reads_own_sample (const PfxPlan *plan, const PfxStage *stage,

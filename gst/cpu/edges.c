@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "cpu/edges.h"
+
+#include <string.h>
+
+PfxExtent
+pfx_plane_extent (const PfxLayout *layout, guint plane)
+{
+  PfxExtent extent = { 0, G_MAXINT, 0 };
+
+  for (guint c = 0; c < 4; c++) {
+    const PfxChannel *channel = &layout->channels[c];
+    gint end = channel->offset + pfx_channel_width (layout, c) * channel->step;
+
+    if (channel->size == 0 || channel->plane != plane)
+      continue;
+    extent.bytes = MAX (extent.bytes, end - channel->step + channel->size);
+    extent.whole_bytes = MIN (extent.whole_bytes, end);
+    extent.rows = pfx_channel_height (layout, c);
+  }
+  extent.whole_bytes = MIN (extent.whole_bytes, extent.bytes);
+  return extent;
+}
+
+static gint
+floor_divide (gint a, gint b)
+{
+  return a / b - (a % b < 0);
+}
+
+/* Puts `sample` at the channel's places from sample `first` up to `end`. */
+static void
+fill (guint8 *to, gint start, gint length, const PfxChannel *channel,
+    const guint8 *sample, gint first, gint end)
+{
+  gint step = channel->step, size = channel->size;
+
+  first = MAX (first, -floor_divide (channel->offset - start, step));
+  end = MIN (end, floor_divide (start + length - size - channel->offset, step) + 1);
+  for (gint i = first; i < end; i++)
+    for (gint byte = 0; byte < size; byte++)
+      to[channel->offset + i * step - start + byte] = sample[byte];
+}
+
+void
+pfx_extend_row (guint8 *to, const guint8 *row, const PfxLayout *layout, guint plane,
+    gboolean repeats, gint start, gint length)
+{
+  gint bytes = pfx_plane_extent (layout, plane).bytes;
+
+  if (repeats) {
+    gint from = start - bytes * floor_divide (start, bytes);
+
+    for (gint done = 0; done < length; done += bytes - from, from = 0)
+      memcpy (to + done, row + from, MIN (bytes - from, length - done));
+    return;
+  }
+
+  gint first = MAX (start, 0), end = MIN (start + length, bytes);
+  if (first < end)
+    memcpy (to + first - start, row + first, end - first);
+  for (guint c = 0; c < 4; c++) {
+    const PfxChannel *channel = &layout->channels[c];
+    gint width = pfx_channel_width (layout, c);
+    const guint8 *left = row + channel->offset;
+
+    if (channel->size == 0 || channel->plane != plane)
+      continue;
+    fill (to, start, length, channel, left, G_MININT, 0);
+    fill (to, start, length, channel, left + (gsize) (width - 1) * channel->step, width,
+        G_MAXINT);
+  }
+}

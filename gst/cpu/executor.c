@@ -1,0 +1,198 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "cpu/executor.h"
+#include "cpu/edges.h"
+#include "cpu/job.h"
+
+#include <string.h>
+
+typedef struct {
+  PfxExecutor *executor;
+  PfxPlan *plan;
+  GPtrArray *jobs; /* by stage */
+  PfxImage *images; /* a target's owner is its memory */
+} Program;
+
+/* A persistent target. */
+typedef struct {
+  guint64 slot;
+  PfxImage latest, spare;
+} History;
+
+struct PfxExecutor {
+  Program *current;
+  GArray *histories;
+  guint64 serial;
+};
+
+static void
+allocate (PfxImage *image, const PfxLayout *layout, gboolean zeroed)
+{
+  gsize offsets[PFX_MAX_PLANES], size = 0;
+
+  image->layout = *layout;
+  for (guint plane = 0; plane < PFX_MAX_PLANES; plane++) {
+    PfxExtent extent = pfx_plane_extent (layout, plane);
+
+    /* An odd number of cache lines keeps a column's rows in different sets. */
+    image->stride[plane] = (gssize) (PFX_ALIGN (extent.bytes) | PFX_ALIGNMENT);
+    offsets[plane] = size;
+    size += image->stride[plane] * extent.rows;
+  }
+  image->owner = (zeroed ? g_aligned_alloc0 : g_aligned_alloc) (size, 1, PFX_ALIGNMENT);
+  for (guint plane = 0; plane < PFX_MAX_PLANES; plane++)
+    image->data[plane] = (guint8 *) image->owner + offsets[plane];
+}
+
+static void
+history_clear (gpointer data)
+{
+  History *history = data;
+
+  g_aligned_free (history->latest.owner);
+  g_aligned_free (history->spare.owner);
+}
+
+static void
+program_rest (Program *program)
+{
+  for (guint i = 0; i < program->jobs->len; i++)
+    pfx_stage_job_rest (program->jobs->pdata[i]);
+  for (guint i = 0; i < program->plan->images->len; i++)
+    if (pfx_plan_image (program->plan, i)->role == PFX_ROLE_TARGET)
+      g_clear_pointer (&program->images[i].owner, g_aligned_free);
+}
+
+static void
+program_free (gpointer data)
+{
+  Program *program = data;
+
+  if (program->executor->current == program)
+    program->executor->current = NULL;
+  program_rest (program);
+  g_ptr_array_unref (program->jobs);
+  g_free (program->images);
+  g_free (program);
+}
+
+static Program *
+program_new (PfxExecutor *executor, PfxPlan *plan)
+{
+  Program *program = g_new (Program, 1);
+
+  *program = (Program){ executor, plan,
+    g_ptr_array_new_with_free_func ((GDestroyNotify) pfx_stage_job_free),
+    g_new0 (PfxImage, plan->images->len) };
+  for (guint i = 0; i < plan->stages->len; i++)
+    g_ptr_array_add (program->jobs, pfx_stage_job_new (plan, pfx_plan_stage (plan, i)));
+  return program;
+}
+
+PfxExecutor *
+pfx_executor_new (void)
+{
+  PfxExecutor *executor = g_new0 (PfxExecutor, 1);
+
+  executor->histories = g_array_new (FALSE, FALSE, sizeof (History));
+  g_array_set_clear_func (executor->histories, history_clear);
+  return executor;
+}
+
+void
+pfx_executor_free (PfxExecutor *executor)
+{
+  g_array_unref (executor->histories);
+  g_free (executor);
+}
+
+static gboolean
+names_slot (const PfxPlan *plan, guint64 slot)
+{
+  for (guint i = 0; plan && i < plan->images->len; i++)
+    if (pfx_plan_image (plan, i)->slot == slot)
+      return TRUE;
+  return FALSE;
+}
+
+void
+pfx_executor_switch (PfxExecutor *executor, PfxPlan *plan)
+{
+  if (plan && !plan->program) {
+    plan->program = program_new (executor, plan);
+    plan->free_program = program_free;
+  }
+
+  Program *program = plan ? plan->program : NULL;
+  if (executor->current && executor->current != program)
+    program_rest (executor->current);
+  executor->current = program;
+
+  for (guint i = executor->histories->len; i-- > 0;)
+    if (!names_slot (plan, g_array_index (executor->histories, History, i).slot))
+      g_array_remove_index_fast (executor->histories, i);
+}
+
+static History *
+find_history (PfxExecutor *executor, const PfxPlanImage *target)
+{
+  GArray *histories = executor->histories;
+  History fresh = { target->slot };
+
+  for (guint i = 0; i < histories->len; i++)
+    if (g_array_index (histories, History, i).slot == target->slot)
+      return &g_array_index (histories, History, i);
+  allocate (&fresh.latest, &target->layout, TRUE);
+  g_array_append_val (histories, fresh);
+  return &g_array_index (histories, History, histories->len - 1);
+}
+
+static void
+bind_history (PfxExecutor *executor, const PfxPlanImage *target, PfxImage *now, PfxImage *before)
+{
+  History *history = find_history (executor, target);
+
+  *before = history->latest;
+  if (!target->overwrites) {
+    if (!history->spare.owner)
+      allocate (&history->spare, &target->layout, FALSE);
+    history->latest = history->spare;
+    history->spare = *before;
+  }
+  *now = history->latest;
+  before->serial = ++executor->serial;
+}
+
+void
+pfx_executor_run (PfxExecutor *executor, const PfxImage *source,
+    const PfxImage *destination, PfxCrew *crew, GString *log)
+{
+  Program *program = executor->current;
+  const PfxPlan *plan = program->plan;
+  PfxImage *images = program->images;
+  PfxFrame frame = { plan, images, crew, log };
+
+  images[PFX_INPUT_IMAGE] = *source;
+  images[PFX_INPUT_IMAGE].serial = ++executor->serial;
+  images[PFX_OUTPUT_IMAGE] = *destination;
+  for (guint i = 0; i < plan->images->len; i++) {
+    const PfxPlanImage *image = pfx_plan_image (plan, i);
+
+    if (image->role == PFX_ROLE_TEXTURE)
+      images[i] = *image->texture;
+    else if (image->slot)
+      bind_history (executor, image, &images[i], &images[image->twin]);
+  }
+
+  for (guint i = 0; i < plan->stages->len; i++) {
+    guint index = pfx_plan_stage (plan, i)->image;
+    const PfxPlanImage *target = pfx_plan_image (plan, index);
+    gboolean in_place = index == PFX_OUTPUT_IMAGE ? source->data[0] == destination->data[0]
+                                                  : target->overwrites;
+
+    if (target->role == PFX_ROLE_TARGET && !images[index].owner)
+      allocate (&images[index], &target->layout, FALSE);
+    if (pfx_stage_job_run (program->jobs->pdata[i], &frame, in_place))
+      images[index].serial = ++executor->serial;
+  }
+}

@@ -1,0 +1,384 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "cpu/fixed.h"
+
+#include <math.h>
+
+#define TOP 65535.0
+/* Codes that a sum leaves free, for its own rounding errors. */
+#define ROOM (2.0 * PFX_MAX_FIXED_TERMS + 2)
+
+PfxFixed
+pfx_fixed_constant (double value)
+{
+  PfxFixed x;
+
+  x.offset = x.lo = x.hi = value;
+  x.error = 0;
+  x.n_terms = 0;
+  return x;
+}
+
+PfxFixed
+pfx_fixed_lanes (gint value, guint top, PfxScale scale, double error)
+{
+  PfxFixed x = pfx_fixed_constant (scale.zero);
+
+  x.error = error;
+  x.lo += MIN (0, scale.unit * top);
+  x.hi += MAX (0, scale.unit * top);
+  x.terms[x.n_terms++] = (PfxFixedTerm){ value, top, 1, scale.unit };
+  return x;
+}
+
+void
+pfx_fixed_scale (PfxFixed *x, double gain)
+{
+  double lo = x->lo * gain, hi = x->hi * gain;
+
+  x->offset *= gain;
+  x->error *= fabs (gain);
+  x->lo = MIN (lo, hi);
+  x->hi = MAX (lo, hi);
+  if (gain == 0)
+    x->n_terms = 0;
+  for (guint i = 0; i < x->n_terms; i++)
+    x->terms[i].unit *= gain;
+}
+
+void
+pfx_fixed_add (PfxFixedUnit *unit, PfxFixed *x, PfxFixed y)
+{
+  if (x->n_terms + y.n_terms > PFX_MAX_FIXED_TERMS)
+    pfx_fixed_sum (unit, x);
+  if (x->n_terms + y.n_terms > PFX_MAX_FIXED_TERMS)
+    pfx_fixed_sum (unit, &y);
+  x->offset += y.offset;
+  x->error += y.error;
+  x->lo += y.lo;
+  x->hi += y.hi;
+  for (guint i = 0; i < y.n_terms; i++) {
+    guint same = 0;
+
+    while (same < x->n_terms && x->terms[same].value != y.terms[i].value)
+      same++;
+    if (same == x->n_terms)
+      x->terms[x->n_terms++] = y.terms[i];
+    else
+      x->terms[same].unit += y.terms[i].unit;
+  }
+}
+
+static gint
+with_number (PfxFixedUnit *unit, PfxOpcode op, gint value, double number)
+{
+  return pfx_emit (unit->code, op, value,
+      pfx_emit_number (unit->code, 2, (guint16) (gint64) CLAMP (number, -1e15, 1e15)));
+}
+
+static void
+fill_lanes (PfxFixedUnit *unit, PfxFixedTerm *term, double most)
+{
+  double gain = floor (MIN (TOP / MAX (term->top, 1), most));
+
+  if (!unit->careful || gain < 2)
+    return;
+  term->value = with_number (unit, PFX_MULLW, term->value, gain);
+  term->top *= (guint) gain;
+  term->unit /= gain;
+}
+
+static gboolean
+same_unit (double a, double b)
+{
+  return fabs (a - b) <= 1e-9 * fabs (a);
+}
+
+/* Terms of one unit need no multiplication to be added or averaged. */
+static void
+merge_equal_terms (PfxFixedUnit *unit, PfxFixed *x)
+{
+  for (gboolean merged = TRUE; merged;) {
+    merged = FALSE;
+    for (guint i = 0; i < x->n_terms; i++) {
+      PfxFixedTerm *a = &x->terms[i];
+      guint j = i + 1;
+
+      while (j < x->n_terms &&
+          !(same_unit (a->unit, x->terms[j].unit) && a->sharing == x->terms[j].sharing))
+        j++;
+      if (j == x->n_terms)
+        continue;
+
+      PfxFixedTerm b = x->terms[j];
+      gboolean fits = a->top + b.top <= TOP;
+      a->value = pfx_emit (unit->code, fits ? PFX_ADDW : PFX_AVGUW, a->value, b.value);
+      a->top += b.top;
+      if (!fits) {
+        x->offset -= a->unit / 2;
+        x->error += fabs (a->unit) / 2;
+        a->top = (a->top + 1) / 2;
+        a->unit *= 2;
+      }
+      memmove (&x->terms[j], &x->terms[j + 1], (--x->n_terms - j) * sizeof b);
+      merged = TRUE;
+    }
+  }
+}
+
+/* The finest unit in which a sum can span `span`: MULHUW cannot enlarge. */
+static double
+prepare_terms (PfxFixedUnit *unit, PfxFixed *x, double span)
+{
+  double needed = (span + 2 * x->error) / (TOP - ROOM), finest = needed;
+
+  merge_equal_terms (unit, x);
+  for (guint i = 0; i < x->n_terms; i++) {
+    if (fabs (x->terms[i].unit) > 1.9 * needed)
+      fill_lanes (unit, &x->terms[i], fabs (x->terms[i].unit) / needed);
+    finest = MAX (finest, fabs (x->terms[i].unit));
+  }
+  return MAX (finest, 1e-30);
+}
+
+/* Brings every term to plus or minus `step`, shared ones first. */
+static void
+rescale_terms (PfxFixedUnit *unit, PfxFixed *x, double step)
+{
+  for (guint i = 0; i < x->n_terms; i++) {
+    PfxFixedTerm term = x->terms[i];
+    double exact = fabs (term.unit) / step * 65536, gain = round (exact);
+    double signed_step = copysign (step, term.unit);
+    double slip = (exact - gain) / 65536 * term.top / 2;
+
+    x->offset += slip * signed_step;
+    x->error += fabs (slip) * step;
+    if (gain <= TOP) {
+      term.value = with_number (unit, PFX_MULHUW, term.value, gain);
+      term.top = (guint) (term.top * gain / 65536);
+      x->offset += signed_step / 2;
+      x->error += step / 2;
+    }
+    term.unit = signed_step;
+
+    guint place = i;
+    for (; place > 0 && x->terms[place - 1].sharing < term.sharing; place--)
+      x->terms[place] = x->terms[place - 1];
+    x->terms[place] = term;
+  }
+}
+
+/* Adds up rescaled terms and `bias`. Partial sums may wrap; the whole does not. */
+static gint
+add_terms (PfxFixedUnit *unit, const PfxFixed *x, double bias)
+{
+  gint sum = PFX_NONE;
+  guint first = 0;
+
+  if (bias == 0)
+    while (first < x->n_terms && x->terms[first].unit < 0)
+      first++;
+  if (bias == 0 && first < x->n_terms)
+    sum = x->terms[first].value;
+  else
+    first = G_MAXUINT;
+
+  for (guint i = 0; i < x->n_terms; i++) {
+    const PfxFixedTerm *term = &x->terms[i];
+
+    if (i == first)
+      continue;
+    if (sum == PFX_NONE && term->unit > 0) {
+      sum = with_number (unit, PFX_ADDW, term->value, bias);
+      continue;
+    }
+    if (sum == PFX_NONE)
+      sum = pfx_emit_number (unit->code, 2, (guint16) (gint64) CLAMP (bias, -1e15, 1e15));
+    sum = term->unit > 0 ? pfx_emit (unit->code, PFX_ADDW, term->value, sum)
+                         : pfx_emit (unit->code, PFX_SUBW, sum, term->value);
+  }
+  return sum != PFX_NONE ? sum
+                         : pfx_emit_number (unit->code, 2, (guint16) CLAMP (bias, 0, TOP));
+}
+
+/* The least and most that the rescaled terms add up to, in steps. */
+static void
+term_bounds (const PfxFixed *x, double step, double *least, double *most)
+{
+  *least = *most = 0;
+  for (guint i = 0; i < x->n_terms; i++)
+    *(x->terms[i].unit > 0 ? most : least) += copysign (x->terms[i].top, x->terms[i].unit);
+  *least = MAX (*least, ceil ((x->lo - x->error - x->offset) / step));
+  *most = MIN (*most, floor ((x->hi + x->error - x->offset) / step));
+}
+
+/* One term whose code 0 is as near to `origin` as lanes allow, which is not above
+ * the number's range. */
+static void
+sum_from (PfxFixedUnit *unit, PfxFixed *x, double origin, gboolean exactly)
+{
+  double step = prepare_terms (unit, x, x->hi - origin), least, most;
+
+  rescale_terms (unit, x, step);
+  term_bounds (x, step, &least, &most);
+
+  double bias = MAX (round ((x->offset - origin) / step), -least);
+  if (!exactly)
+    bias = least >= 0 && most <= TOP ? 0 : -least;
+  else if (fabs (bias) <= 1 && least >= 0)
+    bias = 0;
+  if (most + bias > TOP)
+    x->error = INFINITY;
+
+  x->terms[0] = (PfxFixedTerm){ add_terms (unit, x, bias),
+    (guint) CLAMP (most + bias, 0, TOP), 1, step };
+  x->n_terms = 1;
+  x->offset -= bias * step;
+}
+
+void
+pfx_fixed_sum (PfxFixedUnit *unit, PfxFixed *x)
+{
+  merge_equal_terms (unit, x);
+  if (x->n_terms > 1)
+    sum_from (unit, x, x->lo, FALSE);
+}
+
+static gboolean
+is_zero_based (const PfxFixed *x)
+{
+  return x->n_terms == 1 &&
+      fabs (x->offset) <= 2 * (fabs (x->terms[0].unit) + x->error);
+}
+
+/* A number of one sign is best multiplied as a plain multiple of its lanes. */
+static void
+prepare_factor (PfxFixedUnit *unit, PfxFixed *x)
+{
+  double slack = 1e-6 * (x->hi - x->lo);
+  double sign = x->lo >= -slack ? 1 : x->hi <= slack ? -1 : 0;
+
+  if (sign != 0 && !is_zero_based (x)) {
+    pfx_fixed_scale (x, sign);
+    sum_from (unit, x, 0, TRUE);
+    pfx_fixed_scale (x, sign);
+  }
+  pfx_fixed_sum (unit, x);
+  fill_lanes (unit, &x->terms[0], TOP);
+}
+
+/* The offset that a factor keeps, and its error then. */
+static double
+factor_offset (const PfxFixed *x, double *error)
+{
+  gboolean drops = is_zero_based (x);
+
+  *error = x->error + (drops ? fabs (x->offset) : 0);
+  return drops ? 0 : x->offset;
+}
+
+PfxFixed
+pfx_fixed_multiply (PfxFixedUnit *unit, PfxFixed *a, PfxFixed *b)
+{
+  double a_most = MAX (fabs (a->lo), fabs (a->hi));
+  double b_most = MAX (fabs (b->lo), fabs (b->hi));
+
+  if (a->n_terms == 0 || b->n_terms == 0) {
+    const PfxFixed *constant = a->n_terms ? b : a;
+    PfxFixed scaled = a->n_terms ? *a : *b;
+
+    pfx_fixed_scale (&scaled, constant->offset);
+    scaled.error += constant->error * (a->n_terms ? a_most : b_most);
+    return scaled;
+  }
+
+  double a_error, b_error;
+  prepare_factor (unit, a);
+  prepare_factor (unit, b);
+  double a_offset = factor_offset (a, &a_error), b_offset = factor_offset (b, &b_error);
+  PfxFixedTerm u = a->terms[0], v = b->terms[0];
+  double step = u.unit * v.unit * 65536;
+  PfxFixed product = pfx_fixed_lanes (pfx_emit (unit->code, PFX_MULHUW, u.value, v.value),
+      u.top * v.top >> 16, (PfxScale){ a_offset * b_offset + step / 2, step },
+      fabs (step) / 2 + a_most * b_error + b_most * a_error + a_error * b_error);
+
+  if (b_offset != 0)
+    pfx_fixed_add (unit, &product,
+        pfx_fixed_lanes (u.value, u.top, (PfxScale){ 0, u.unit * b_offset }, 0));
+  if (a_offset != 0)
+    pfx_fixed_add (unit, &product,
+        pfx_fixed_lanes (v.value, v.top, (PfxScale){ 0, v.unit * a_offset }, 0));
+  return product;
+}
+
+PfxFixed
+pfx_fixed_clamp (PfxFixedUnit *unit, PfxFixed *x, double lo, double hi)
+{
+  if (x->lo >= lo && x->hi <= hi)
+    return *x;
+  if (x->n_terms == 0 || x->hi <= lo || x->lo >= hi) {
+    PfxFixed bound = pfx_fixed_constant (CLAMP (x->n_terms ? x->lo : x->offset, lo, hi));
+
+    bound.error = x->n_terms ? 0 : x->error;
+    return bound;
+  }
+
+  pfx_fixed_sum (unit, x);
+  PfxFixed result = *x;
+  PfxFixedTerm *term = &result.terms[0];
+  double first = round (((term->unit > 0 ? lo : hi) - x->offset) / term->unit);
+  double last = round (((term->unit > 0 ? hi : lo) - x->offset) / term->unit);
+
+  first = CLAMP (first, 0, term->top);
+  if (first > 0) {
+    term->value = with_number (unit, PFX_SUBUSW, term->value, first);
+    term->top -= (guint) first;
+    result.offset += first * term->unit;
+  }
+  if (last - first < term->top) {
+    term->top = (guint) MAX (last - first, 0);
+    term->value = with_number (unit, PFX_MINUW, term->value, term->top);
+  }
+  term->sharing = 1;
+  result.error = MAX (x->error, fabs (term->unit) / 2);
+  result.lo = MAX (x->lo, lo);
+  result.hi = MIN (x->hi, hi);
+  return result;
+}
+
+gint
+pfx_fixed_round (PfxFixedUnit *unit, PfxFixed x, guint depth)
+{
+  PfxCode *code = unit->code;
+  double top = ldexp (1, (gint) depth) - 1;
+  /* The error, with an allowance for this last sum. */
+  double margin = x.error + (depth <= 8 ? 0.25 : 0.6);
+  gboolean under = x.lo - margin < -0.5, over = x.hi + margin > top + 0.5;
+  /* A sum that can be negative takes a signed lane. */
+  double span = under ? 2 * (MAX (x.hi, -x.lo) + 1) : x.hi + 0.5;
+  double finest = prepare_terms (unit, &x, span);
+  gint bits = (gint) CLAMP (floor (-log2 (finest) + 1e-9), -1, 15);
+  double step = ldexp (1, -bits);
+
+  if (bits < 1) {
+    code->error = INFINITY;
+    return pfx_emit_constant (code, depth <= 8 ? 1 : 2, 0);
+  }
+  rescale_terms (unit, &x, step);
+
+  /* The shift rounds down, so half a code is added; less half a step, since the
+   * sum is whole. */
+  double exact = (x.offset + 0.5) / step - 0.5, bias = round (exact);
+  double error = x.error + (fabs (exact - bias) + 0.5) * step;
+  gint value = pfx_emit_shift (code, under ? PFX_SHRSW : PFX_SHRUW,
+      add_terms (unit, &x, bias), bits);
+
+  code->error = error <= margin ? MAX (code->error, error) : INFINITY;
+  if (depth <= 8)
+    return pfx_emit (code, PFX_PACKB, value, PFX_NONE);
+  if (under)
+    value = pfx_emit (code, PFX_MAXSW, value, pfx_emit_constant (code, 2, 0));
+  if (over)
+    value = pfx_emit (code, PFX_MINSW, value, pfx_emit_constant (code, 2, (guint32) top));
+  return value;
+}

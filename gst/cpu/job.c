@@ -1,0 +1,351 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "cpu/job.h"
+#include "cpu/lowering.h"
+
+#include <string.h>
+
+/* Spans start and end on whole vectors. */
+#define SPAN_GRAIN 32
+
+/* What a result was computed from. */
+typedef struct {
+  GPtrArray *nodes; /* uniforms and channels */
+  guint64 *seen; /* their values' bits and their images' serials */
+  guint64 extra;
+  gboolean valid;
+} Memo;
+
+typedef struct Job Job;
+struct Job {
+  PfxOutline *outline;
+  PfxHoist *hoists;
+  gint lanes, rows;
+  Memo memo;
+
+  guint64 revision; /* of the ranges that the code was made for */
+  PfxCode *floats, *fixed;
+  guint float_cost;
+  PfxKernel *kernel;
+  Job *suppliers[PFX_N_TABLES];
+  PfxTable table;
+};
+
+struct PfxStageJob {
+  const PfxStage *stage;
+  Job *main, *gate, *shortcut;
+  PfxSpan *spans;
+  guint64 spans_revision;
+};
+
+static gboolean
+is_uniform (const PfxNode *node, gpointer data)
+{
+  return pfx_is_uniform (node);
+}
+
+static Memo
+memo_new (const GPtrArray *roots)
+{
+  g_autoptr (GPtrArray) order =
+      pfx_graph_order ((PfxNode **) roots->pdata, roots->len, is_uniform, NULL);
+  Memo memo = { g_ptr_array_new () };
+
+  for (guint i = 0; i < order->len; i++) {
+    PfxNode *node = order->pdata[i];
+
+    if (node->op == PFX_OP_CHANNEL || (node->deps && pfx_is_uniform (node)))
+      g_ptr_array_add (memo.nodes, node);
+  }
+  memo.seen = g_new0 (guint64, memo.nodes->len);
+  return memo;
+}
+
+/* Returns whether anything has changed since the last call. */
+static gboolean
+memo_update (Memo *memo, const PfxFrame *frame, guint64 extra)
+{
+  gboolean changed = !memo->valid || memo->extra != extra;
+
+  for (guint i = 0; i < memo->nodes->len; i++) {
+    const PfxNode *node = memo->nodes->pdata[i];
+    guint64 now;
+
+    if (node->op == PFX_OP_CHANNEL)
+      now = frame->images[node->index / 4].serial;
+    else
+      memcpy (&now, &frame->plan->evaluation->values[node->id], sizeof now);
+    changed |= now != memo->seen[i];
+    memo->seen[i] = now;
+  }
+  memo->extra = extra;
+  memo->valid = TRUE;
+  return changed;
+}
+
+static Job *
+job_new (PfxTask task)
+{
+  Job *job = g_new0 (Job, 1);
+  const PfxStage *stage = task.stage;
+  gboolean gates_rows = task.gate && pfx_rate (task.gate) == PFX_RATE_ROW;
+
+  task.hoists = job->hoists = g_memdup2 (task.hoists, task.n_hoists * sizeof (PfxHoist));
+  job->outline = pfx_outline_new (&task);
+  job->memo = memo_new (job->outline->roots);
+  job->lanes = task.rate == PFX_RATE_ROW ? stage->rows : gates_rows ? 1 : stage->columns;
+  job->rows = task.rate >= PFX_RATE_STATIC ? stage->rows : 1;
+  return job;
+}
+
+static void
+job_rest (Job *job)
+{
+  if (!job)
+    return;
+  for (guint i = 0; i < PFX_N_TABLES; i++)
+    job_rest (job->suppliers[i]);
+  g_clear_pointer (&job->table.data, g_aligned_free);
+  g_clear_pointer (&job->table.offsets, g_free);
+  job->memo.valid = FALSE;
+}
+
+static void
+job_free (Job *job)
+{
+  job_rest (job);
+  for (guint i = 0; i < PFX_N_TABLES; i++)
+    g_clear_pointer (&job->suppliers[i], job_free);
+  g_clear_pointer (&job->kernel, pfx_kernel_free);
+  g_clear_pointer (&job->floats, pfx_code_free);
+  g_clear_pointer (&job->fixed, pfx_code_free);
+  pfx_outline_free (job->outline);
+  g_ptr_array_unref (job->memo.nodes);
+  g_free (job->memo.seen);
+  g_free (job->hoists);
+  g_free (job);
+}
+
+static PfxCode *
+job_code (const Job *job)
+{
+  return job->fixed ? job->fixed : job->floats;
+}
+
+static gboolean
+supplies (const Job *supplier, const GArray *hoists)
+{
+  if (!supplier || supplier->outline->task.n_hoists != hoists->len)
+    return !supplier && hoists->len == 0;
+  for (guint i = 0; i < hoists->len; i++) {
+    const PfxHoist *wanted = &g_array_index (hoists, PfxHoist, i);
+
+    if (supplier->hoists[i].node != wanted->node || supplier->hoists[i].size != wanted->size)
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static void
+hire_suppliers (Job *job)
+{
+  static const PfxRate rates[PFX_N_TABLES] = { PFX_RATE_ROW, PFX_RATE_COLUMN, PFX_RATE_STATIC };
+  const PfxTask *task = &job->outline->task;
+
+  for (guint i = 0; i < PFX_N_TABLES; i++) {
+    const GArray *hoists = job_code (job)->hoists[i];
+
+    if (supplies (job->suppliers[i], hoists))
+      continue;
+    g_clear_pointer (&job->suppliers[i], job_free);
+    if (hoists->len > 0)
+      job->suppliers[i] = job_new ((PfxTask){ task->plan, task->stage, rates[i],
+          .hoists = (const PfxHoist *) hoists->data, .n_hoists = hoists->len });
+  }
+}
+
+static void
+log_kernel (const Job *job, GString *log)
+{
+  const PfxTask *task = &job->outline->task;
+
+  g_string_append_printf (log, "image%u, %s: ", task->stage->image,
+      task->gate                                 ? "gate"
+          : task->block == &task->stage->shortcut ? "shortcut"
+          : task->block                           ? "pixels"
+                                                  : "static cache");
+  pfx_kernel_describe (job->kernel, job_code (job), log);
+  g_string_append_c (log, '\n');
+}
+
+/* Brings the code up to the current values, and the kernel up to the code. */
+static void
+compile (Job *job, const PfxFrame *frame)
+{
+  guint64 revision = frame->plan->evaluation->revision;
+  PfxCode *before = job_code (job);
+  g_autoptr (PfxCode) old_floats = NULL, old_fixed = NULL;
+
+  if (job->revision == revision)
+    return;
+  job->revision = revision;
+  if (!job->floats || job->floats->uses_ranges) {
+    old_floats = job->floats;
+    job->floats = pfx_lower_to_float (job->outline);
+    job->float_cost = pfx_code_cost (job->floats);
+  }
+  if (pfx_may_lower_to_fixed (job->outline)) {
+    old_fixed = job->fixed;
+    job->fixed = pfx_lower_to_fixed (job->outline, job->float_cost);
+  }
+  if (job_code (job) == before)
+    return;
+
+  hire_suppliers (job);
+  if (before && pfx_code_same_shape (before, job_code (job)))
+    return;
+
+  /* One row is over before ORC would have compiled it. */
+  gboolean use_jit = job->rows > 1 && job->lanes > 1;
+  PfxKernel *kernel = pfx_kernel_new (job_code (job), use_jit);
+  g_clear_pointer (&job->kernel, pfx_kernel_free);
+  job->kernel = kernel;
+  if (frame->log && use_jit)
+    log_kernel (job, frame->log);
+}
+
+static void
+allocate_table (Job *job)
+{
+  const PfxTask *task = &job->outline->task;
+  gsize stride = 0;
+
+  job->table.offsets = g_new (gsize, task->n_hoists);
+  for (guint i = 0; i < task->n_hoists; i++) {
+    job->table.offsets[i] = stride;
+    stride += PFX_ALIGN ((gsize) job->lanes * task->hoists[i].size);
+  }
+  job->table.stride = job->rows > 1 ? stride : 0;
+  job->table.data = g_aligned_alloc (job->rows, stride, PFX_ALIGNMENT);
+}
+
+/* Static tables are filled only within the spans, which `spans_revision` names. */
+static PfxRun
+prepare_run (Job *job, const PfxFrame *frame, const PfxSpan *spans, guint64 spans_revision)
+{
+  compile (job, frame);
+
+  PfxRun run = { frame->plan, job_code (job), job->kernel, frame->images,
+    .tables[PFX_TABLE_OWN] = &job->table, .lanes = job->lanes,
+    .destination = job->outline->task.stage->image };
+
+  for (guint i = 0; i < PFX_N_TABLES; i++) {
+    Job *supplier = job->suppliers[i];
+    gboolean within_spans = i == PFX_TABLE_STATICS;
+
+    if (!supplier)
+      continue;
+    run.tables[i] = &supplier->table;
+    if (!memo_update (&supplier->memo, frame, within_spans ? spans_revision : 0))
+      continue;
+    if (!supplier->table.data)
+      allocate_table (supplier);
+
+    PfxRun fill = prepare_run (supplier, frame, NULL, 0);
+    pfx_crew_run (frame->crew, &fill, NULL, within_spans ? spans : NULL, supplier->rows);
+  }
+  return run;
+}
+
+static void
+find_spans (PfxStageJob *job, const PfxFrame *frame)
+{
+  const PfxStage *stage = job->stage;
+  PfxRun run = prepare_run (job->gate, frame, NULL, 0);
+
+  run.spans = memset (job->spans, 0, stage->rows * sizeof (PfxSpan));
+  pfx_crew_run (frame->crew, &run, NULL, NULL, stage->rows);
+  for (gint row = 0; row < stage->rows; row++) {
+    PfxSpan *span = &job->spans[row];
+    gint end = run.lanes == 1 ? span->end * stage->columns : span->end;
+
+    span->start &= -SPAN_GRAIN;
+    span->end = MIN ((end + SPAN_GRAIN - 1) & -SPAN_GRAIN, stage->columns);
+  }
+  job->spans_revision++;
+}
+
+static Job *
+block_job_new (const PfxPlan *plan, const PfxStage *stage, const PfxBlock *block)
+{
+  gboolean is_live = stage->image == PFX_OUTPUT_IMAGE;
+
+  for (guint i = 0; i < PFX_BLOCK_SIZE; i++)
+    is_live |= PFX_BLOCK_NODES (block)[i] && pfx_is_live (PFX_BLOCK_NODES (block)[i]);
+  return job_new ((PfxTask){ plan, stage, is_live ? PFX_RATE_PIXEL : PFX_RATE_STATIC, block });
+}
+
+PfxStageJob *
+pfx_stage_job_new (const PfxPlan *plan, const PfxStage *stage)
+{
+  PfxStageJob *job = g_new0 (PfxStageJob, 1);
+
+  job->stage = stage;
+  job->main = block_job_new (plan, stage, &stage->block);
+  if (stage->gate) {
+    job->gate = job_new ((PfxTask){ plan, stage, PFX_RATE_STATIC, .gate = stage->gate });
+    job->shortcut = block_job_new (plan, stage, &stage->shortcut);
+    job->spans = g_new (PfxSpan, stage->rows);
+  }
+  return job;
+}
+
+void
+pfx_stage_job_free (PfxStageJob *job)
+{
+  job_free (job->main);
+  g_clear_pointer (&job->gate, job_free);
+  g_clear_pointer (&job->shortcut, job_free);
+  g_free (job->spans);
+  g_free (job);
+}
+
+void
+pfx_stage_job_rest (PfxStageJob *job)
+{
+  job_rest (job->main);
+  job_rest (job->gate);
+  job_rest (job->shortcut);
+}
+
+static gboolean
+covers_all (const PfxStageJob *job)
+{
+  for (gint row = 0; job->spans && row < job->stage->rows; row++)
+    if (job->spans[row].start > 0 || job->spans[row].end < job->stage->columns)
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
+pfx_stage_job_run (PfxStageJob *job, const PfxFrame *frame, gboolean in_place)
+{
+  gboolean needed = pfx_plan_image (frame->plan, job->stage->image)->role != PFX_ROLE_TARGET;
+
+  if (job->gate && memo_update (&job->gate->memo, frame, 0))
+    find_spans (job, frame);
+  if (!needed) {
+    needed = memo_update (&job->main->memo, frame, job->spans_revision);
+    needed |= job->shortcut && memo_update (&job->shortcut->memo, frame, 0);
+  }
+  if (!needed)
+    return FALSE;
+
+  gboolean whole = covers_all (job);
+  PfxRun inside = prepare_run (job->main, frame, job->spans, job->spans_revision);
+  PfxRun outside = whole ? inside : prepare_run (job->shortcut, frame, NULL, 0);
+
+  inside.in_place = outside.in_place = in_place;
+  pfx_crew_run (frame->crew, &inside, whole ? NULL : &outside, job->spans, job->stage->rows);
+  return TRUE;
+}

@@ -1,0 +1,260 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Graph nodes in 32-bit lanes, which can do anything. */
+
+#include "cpu/lowering.h"
+#include "cpu/vector.h"
+
+#define SIGN_BIT 0x80000000u
+
+/* The operations that are one instruction, plus one. */
+static const guint8 direct[PFX_N_OPS] = {
+#define AS(op, opcode) [PFX_OP_##op] = (PFX_##opcode + 1)
+  AS (ADD, ADDF), AS (SUB, SUBF), AS (MUL, MULF), AS (DIV, DIVF),
+  AS (MIN, MINF), AS (MAX, MAXF), AS (FLOOR, FLOORF), AS (FRAC, FRACF),
+  AS (SQRT, SQRTF), AS (EXP2, EXP2F), AS (LOG2, LOG2F), AS (POW, POWF),
+  AS (SIN, SINF), AS (COS, COSF), AS (ATAN2, ATAN2F), AS (LT, LTF),
+  AS (LE, LEF), AS (EQ, EQF), AS (IEQ, EQL), AS (AND, ANDL), AS (OR, ORL),
+  AS (IADD, ADDL), AS (ISUB, SUBL), AS (IMUL, MULL), AS (IDIV, DIVSL),
+  AS (UDIV, DIVUL), AS (IAND, ANDL), AS (IOR, ORL), AS (IXOR, XORL),
+  AS (SHL, SHLL), AS (SHR, SHRSL), AS (USHR, SHRUL), AS (FTOI, FTOI),
+  AS (ITOF, ITOF)
+#undef AS
+};
+
+static gint
+with_constant (PfxCode *code, PfxOpcode op, gint value, guint32 bits)
+{
+  return pfx_emit (code, op, value, pfx_emit_constant (code, 4, bits));
+}
+
+/* An integer sample, as an integer. */
+static gint
+scan_code (PfxLowering *lowering, const PfxNode *scan)
+{
+  PfxCode *code = lowering->code;
+  guint depth = pfx_channel_read_by (lowering, scan)->depth, shift;
+  gint value = pfx_lower_scan (lowering, scan, 4, &shift);
+  guint size = pfx_code_at (code, value)->size;
+
+  if (size == 1)
+    value = pfx_emit (code, PFX_BTOW, value, PFX_NONE);
+  if (size <= 2)
+    value = pfx_emit (code, PFX_WTOL, value, PFX_NONE);
+  value = pfx_emit_shift (code, PFX_SHRUL, value, shift);
+  if (shift + depth < 8 * size)
+    value = with_constant (code, PFX_ANDL, value, (1u << depth) - 1);
+  return value;
+}
+
+static gboolean
+is_code_scan (const PfxLowering *lowering, const PfxNode *node)
+{
+  return node->op == PFX_OP_SCAN && !pfx_outline_imports (lowering->outline, node) &&
+      pfx_channel_read_by (lowering, node)->size != sizeof (float);
+}
+
+gint
+pfx_float_of (PfxLowering *lowering, const PfxNode *node)
+{
+  gint *value = &lowering->floats[pfx_outline_place (lowering->outline, node)];
+  guint shift;
+
+  if (*value != PFX_NONE)
+    return *value;
+  if (is_code_scan (lowering, node))
+    *value = pfx_emit (lowering->code, PFX_ITOF, scan_code (lowering, node), PFX_NONE);
+  else if (node->op == PFX_OP_SCAN && !pfx_outline_imports (lowering->outline, node))
+    *value = pfx_lower_scan (lowering, node, 4, &shift);
+  else
+    *value = pfx_lower_import (lowering, node, 4);
+  return *value;
+}
+
+static gint
+lower_gather (PfxLowering *lowering, const PfxNode *read)
+{
+  PfxCode *code = lowering->code;
+  guint mask = GPOINTER_TO_UINT (g_hash_table_lookup (lowering->outline->gathers, read));
+  guint n_args = pfx_ops[read->op].arity - 1;
+  PfxAccess access = { PFX_ACCESS_IMAGE, (gint) read->args[0]->index / 4,
+    .repeats = (read->index & PFX_READ_REPEATS) != 0, .x_parameter = PFX_NONE,
+    .y_parameter = PFX_NONE, .channel = read->op };
+  gint at[3], parts[4];
+
+  for (guint i = 0; i < n_args; i++)
+    at[i] = pfx_float_of (lowering, read->args[i + 1]);
+  gint gather = pfx_emit_instruction (code, PFX_GATHER, 4,
+      pfx_code_add_access (code, access), at, n_args);
+  for (guint c = 0; c < 4; c++)
+    parts[c] = mask >> c & 1 ? pfx_emit_instruction (code, PFX_PART, 4, c, &gather, 1)
+                             : PFX_NONE;
+  return parts[read->args[0]->index % 4];
+}
+
+static gboolean
+is_zero (const PfxNode *node)
+{
+  return node->op == PFX_OP_CONST && node->range.lo == 0;
+}
+
+static gint
+lower_select (PfxLowering *lowering, const PfxNode *node)
+{
+  PfxCode *code = lowering->code;
+  gint mask = pfx_float_of (lowering, node->args[0]);
+  gint a = pfx_float_of (lowering, node->args[1]);
+  gint b = pfx_float_of (lowering, node->args[2]);
+
+  if (is_zero (node->args[2]))
+    return pfx_emit (code, PFX_ANDL, mask, a);
+  gint difference = is_zero (node->args[1]) ? b : pfx_emit (code, PFX_XORL, a, b);
+  return pfx_emit (code, PFX_XORL, pfx_emit (code, PFX_ANDL, difference, mask), b);
+}
+
+static gint
+lower_operation (PfxLowering *lowering, const PfxNode *node)
+{
+  PfxCode *code = lowering->code;
+
+  if (node->op == PFX_OP_X || node->op == PFX_OP_Y)
+    return pfx_emit_instruction (code, PFX_COUNT, 4, 0, NULL, 0);
+  if (pfx_op_reads_image (node->op))
+    return lower_gather (lowering, node);
+  if (node->op == PFX_OP_SELECT)
+    return lower_select (lowering, node);
+
+  gint a = pfx_float_of (lowering, node->args[0]);
+  gint b = node->args[1] ? pfx_float_of (lowering, node->args[1]) : PFX_NONE;
+  switch (node->op) {
+    case PFX_OP_SQUARE:
+      return pfx_emit (code, PFX_MULF, a, a);
+    case PFX_OP_ABS:
+      return with_constant (code, PFX_ANDL, a, ~SIGN_BIT);
+    case PFX_OP_NUMBER:
+      return pfx_emit (code, PFX_EQF, a, a);
+    case PFX_OP_DENAN:
+      return pfx_emit (code, PFX_ANDL, pfx_emit (code, PFX_EQF, a, a), a);
+    case PFX_OP_NOT:
+      return with_constant (code, PFX_XORL, a, G_MAXUINT32);
+    case PFX_OP_ILT:
+      return pfx_emit (code, PFX_GTL, b, a);
+    case PFX_OP_ULT:
+      return pfx_emit (code, PFX_GTL, with_constant (code, PFX_XORL, b, SIGN_BIT),
+          with_constant (code, PFX_XORL, a, SIGN_BIT));
+    case PFX_OP_UTOF: {
+      gboolean small = !(node->deps & PFX_ON_VALUES) && node->args[0]->range.lo >= 0;
+      return pfx_emit (code, small ? PFX_ITOF : PFX_UTOF, a, PFX_NONE);
+    }
+    case PFX_OP_AS_INT:
+    case PFX_OP_AS_FLOAT:
+      return a;
+    default:
+      g_assert (direct[node->op]);
+      return pfx_emit (code, direct[node->op] - 1, a, b);
+  }
+}
+
+void
+pfx_lower_floats (PfxLowering *lowering, guint8 *marks)
+{
+  const PfxOutline *outline = lowering->outline;
+
+  for (guint i = outline->order->len; i-- > 0;) {
+    const PfxNode *node = outline->order->pdata[i];
+
+    marks[i] = marks[i] && !pfx_outline_is_leaf (outline, node);
+    for (guint j = 0; marks[i] && j < pfx_ops[node->op].arity; j++)
+      marks[pfx_outline_place (outline, node->args[j])] = TRUE;
+  }
+  for (guint i = 0; i < outline->order->len; i++)
+    if (marks[i])
+      lowering->floats[i] = lower_operation (lowering, outline->order->pdata[i]);
+}
+
+static gint
+number (PfxCode *code, double value)
+{
+  return pfx_emit_number (code, 4, pfx_float_bits ((float) value));
+}
+
+gint
+pfx_quantised_float_of (PfxLowering *lowering, const PfxNode *node)
+{
+  PfxCode *code = lowering->code;
+  PfxScale scale = pfx_scale_of (lowering->ranges[node->id]);
+  gint value = pfx_float_of (lowering, node);
+
+  code->uses_ranges = TRUE;
+  if (scale.zero != 0)
+    value = pfx_emit (code, PFX_SUBF, value, number (code, scale.zero));
+  value = pfx_emit (code, PFX_MULF, value, number (code, 1 / scale.unit));
+  value = with_constant (code, PFX_ADDF, value, pfx_float_bits (PFX_ROUNDER));
+  return pfx_emit (code, PFX_LOWW, value, PFX_NONE);
+}
+
+/* Rounding leaves known bits above each code; they are taken off together. */
+static gint
+pack_word (gpointer data, const PfxField *fields, guint n_fields, gint size)
+{
+  PfxLowering *lowering = data;
+  PfxCode *code = lowering->code;
+  gint word = PFX_NONE;
+  guint32 excess = 0;
+
+  if (fields[0].channel->size == sizeof (float))
+    return pfx_float_of (lowering, fields[0].node);
+
+  for (guint i = 0; i < n_fields; i++) {
+    guint shift = 8 * fields[i].byte + fields[i].channel->shift;
+    gint field;
+
+    if (is_code_scan (lowering, fields[i].node)) {
+      field = scan_code (lowering, fields[i].node);
+    } else {
+      field = with_constant (code, PFX_ADDF, pfx_float_of (lowering, fields[i].node),
+          pfx_float_bits (PFX_ROUNDER));
+      excess += pfx_float_bits (PFX_ROUNDER) << shift;
+    }
+    field = pfx_emit_shift (code, PFX_SHLL, field, shift);
+    word = i == 0 ? field : pfx_emit (code, PFX_ADDL, word, field);
+  }
+  if (size == 4)
+    return excess ? with_constant (code, PFX_SUBL, word, excess) : word;
+  word = pfx_emit (code, PFX_LOWW, word, PFX_NONE);
+  return size == 2 ? word : pfx_emit (code, PFX_LOWB, word, PFX_NONE);
+}
+
+static void
+store_hoist (PfxLowering *lowering, guint index)
+{
+  const PfxHoist *hoist = &lowering->outline->task.hoists[index];
+  gint value = hoist->size == 4 ? pfx_float_of (lowering, hoist->node)
+                                : pfx_quantised_float_of (lowering, hoist->node);
+  PfxAccess access = { PFX_ACCESS_TABLE, .size = hoist->size, .pitch = hoist->size,
+    .x_parameter = PFX_NONE, .y_parameter = PFX_NONE, .table = PFX_TABLE_OWN,
+    .hoist = (gint) index };
+
+  pfx_emit_instruction (lowering->code, PFX_STORE, hoist->size,
+      pfx_code_add_access (lowering->code, access), &value, 1);
+}
+
+PfxCode *
+pfx_lower_to_float (const PfxOutline *outline)
+{
+  const PfxTask *task = &outline->task;
+  g_auto (PfxLowering) lowering;
+  g_autofree guint8 *marks = g_malloc (outline->order->len);
+
+  pfx_lowering_init (&lowering, outline);
+  memset (marks, TRUE, outline->order->len);
+  pfx_lower_floats (&lowering, marks);
+  if (task->block)
+    pfx_lower_stores (&lowering, 4, pack_word, &lowering);
+  for (guint i = 0; i < task->n_hoists; i++)
+    store_hoist (&lowering, i);
+  if (task->gate)
+    pfx_emit_instruction (lowering.code, PFX_SPAN, 4, 0,
+        (gint[]){ pfx_float_of (&lowering, task->gate) }, 1);
+  return g_steal_pointer (&lowering.code);
+}

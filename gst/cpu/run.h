@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Runs a kernel over rows of lanes, a strip at a time. */
+
+#pragma once
+
+#include "cpu/kernel.h"
+
+#define PFX_ALIGNMENT 64
+#define PFX_ALIGN(bytes) \
+  (((gsize) (bytes) + PFX_ALIGNMENT - 1) & ~(gsize) (PFX_ALIGNMENT - 1))
+
+/* Hoisted values: for each row, each hoist's lanes in turn. */
+typedef struct {
+  guint8 *data;
+  gsize stride; /* 0 if one row serves all */
+  gsize *offsets; /* by hoist */
+} PfxTable;
+
+/* Lanes from `start` up to `end`. */
+typedef struct {
+  gint start, end;
+} PfxSpan;
+
+/* All that the threads of one run share. */
+typedef struct {
+  const PfxPlan *plan;
+  const PfxCode *code;
+  const PfxKernel *kernel;
+  const PfxImage *images; /* as in the plan */
+  const PfxTable *tables[PFX_N_TABLES + 1];
+  PfxSpan *spans; /* by row, for SPAN to fill */
+  gint lanes;
+  guint destination; /* the image that is stored to */
+  gboolean in_place;
+} PfxRun;
+
+/* One thread's memory, which grows to the largest run that it has served. */
+typedef struct PfxCursor PfxCursor;
+
+PfxCursor *pfx_cursor_new (void);
+void pfx_cursor_free (PfxCursor *cursor);
+
+void pfx_cursor_begin (PfxCursor *cursor, const PfxRun *run);
+void pfx_cursor_run (PfxCursor *cursor, gint row, PfxSpan span);

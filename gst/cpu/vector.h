@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* For the loops that are written in C and left to the vectoriser. */
+
+#pragma once
+
+#include <glib.h>
+#include <string.h>
+
+G_STATIC_ASSERT (G_BYTE_ORDER == G_LITTLE_ENDIAN);
+
+/* ThreadSanitizer is not yet running when the loader picks a clone. */
+#if defined(HAVE_X86_CLONES) && !defined(__SANITIZE_THREAD__) && \
+    !defined(__clang__)
+#define PFX_VECTORISED __attribute__ ((target_clones ("arch=x86-64-v3", "default")))
+#else
+#define PFX_VECTORISED
+#endif
+
+#define PFX_INLINE static inline __attribute__ ((always_inline))
+
+PFX_INLINE guint32
+pfx_float_bits (float value)
+{
+  guint32 bits;
+
+  memcpy (&bits, &value, sizeof bits);
+  return bits;
+}
+
+PFX_INLINE float
+pfx_bits_float (guint32 bits)
+{
+  float value;
+
+  memcpy (&value, &bits, sizeof value);
+  return value;
+}
+
+/* NaN gives `lo`. */
+PFX_INLINE float
+pfx_clampf (float value, float lo, float hi)
+{
+  value = value > lo ? value : lo;
+  return value < hi ? value : hi;
+}
+
+/* Adding this leaves a float's nearest integer in the low bits of the sum. */
+#define PFX_ROUNDER 12582912.0f
