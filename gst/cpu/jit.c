@@ -179,9 +179,13 @@ pfx_jit_release (PfxJit *jit)
   g_mutex_unlock (&lock);
 }
 
-void
+/* ORC 0.4.33 does not preserve r12 to r15, which a program of nine arrays or more
+ * uses. So this function saves every register itself, and needs none afterwards. */
+G_GNUC_NO_INLINE void
 pfx_jit_run (const PfxJit *jit, OrcExecutor *executor)
 {
+  __builtin_unwind_init ();
   executor->arrays[ORC_VAR_A2] = jit->code;
   jit->code->exec (executor);
+  __asm__ volatile (""); /* no tail call */
 }

@@ -299,9 +299,9 @@ gboolean
 pfx_may_lower_to_fixed (const PfxOutline *outline)
 {
   const PfxTask *task = &outline->task;
+  guint depth = pfx_plan_image (task->plan, task->stage->image)->layout.channels[0].depth;
 
-  return task->block && task->stage->image == PFX_OUTPUT_IMAGE &&
-      pfx_plan_image (task->plan, PFX_OUTPUT_IMAGE)->layout.channels[0].depth <= MAX_DEPTH &&
+  return task->block && depth > 0 && depth <= MAX_DEPTH &&
       outline->order->len <= MAX_NODES;
 }
 
