@@ -126,6 +126,10 @@ lower_operation (PfxLowering *lowering, const PfxNode *node)
 
   gint a = pfx_float_of (lowering, node->args[0]);
   gint b = node->args[1] ? pfx_float_of (lowering, node->args[1]) : PFX_NONE;
+  /* ORC does not take a shift's count modulo 32. */
+  if (node->op >= PFX_OP_SHL && node->op <= PFX_OP_USHR && node->args[1]->op == PFX_OP_CONST)
+    return pfx_emit_shift (code, direct[node->op] - 1, a, pfx_code_at (code, b)->imm % 32);
+
   switch (node->op) {
     case PFX_OP_SQUARE:
       return pfx_emit (code, PFX_MULF, a, a);
