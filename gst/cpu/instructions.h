@@ -41,6 +41,8 @@
   I (ANDL,   "andl",   guint32, guint32, 2, a & b) \
   I (ORL,    "orl",    guint32, guint32, 2, a | b) \
   I (XORL,   "xorl",   guint32, guint32, 2, a ^ b) \
+  I (MINSL,  "minsl",  gint32, gint32, 2, MIN (a, b)) \
+  I (MAXSL,  "maxsl",  gint32, gint32, 2, MAX (a, b)) \
   I (GTL,    "cmpgtsl", gint32, gint32, 2, -(a > b)) \
   I (EQL,    "cmpeql", gint32, gint32, 2, -(a == b)) \
   I (COPYW,  "copyw",  guint16, guint16, 1, a) \

@@ -79,6 +79,16 @@ write_program (OrcProgram *program, const PfxInstruction *recipe, gint length)
   return TRUE;
 }
 
+/* FAST_NAN makes minf and maxf one instruction. ORC 0.4.42's AVX rules for it take
+ * the wrong register in a row's tail. */
+static guint
+target_flags (OrcTarget *target)
+{
+  gboolean is_sse = g_str_equal (orc_target_get_name (target), "sse");
+
+  return orc_target_get_default_flags (target) | (is_sse ? ORC_TARGET_FAST_NAN : 0);
+}
+
 static OrcCode *
 compile (const PfxInstruction *recipe, guint length)
 {
@@ -88,10 +98,10 @@ compile (const PfxInstruction *recipe, guint length)
 
   if (target && write_program (program, recipe, (gint) length)) {
     /* The lock under which other plugins compile: before ORC 0.4.34, allocating
-     * code is not thread-safe. FAST_NAN makes minf and maxf one instruction. */
+     * code is not thread-safe. */
     orc_once_mutex_lock ();
     if (ORC_COMPILE_RESULT_IS_SUCCESSFUL (orc_program_compile_full (program, target,
-            orc_target_get_default_flags (target) | ORC_TARGET_FAST_NAN)))
+            target_flags (target))))
       code = orc_program_take_code (program);
     orc_once_mutex_unlock ();
   }

@@ -98,6 +98,13 @@ is_zero (const PfxNode *node)
   return node->op == PFX_OP_CONST && node->range.lo == 0;
 }
 
+/* Whatever the values. */
+static gboolean
+never_negative (const PfxNode *node)
+{
+  return !(node->deps & PFX_ON_VALUES) && node->range.lo >= 0 && !node->range.maybe_nan;
+}
+
 static gint
 lower_select (PfxLowering *lowering, const PfxNode *node)
 {
@@ -133,6 +140,13 @@ lower_operation (PfxLowering *lowering, const PfxNode *node)
   switch (node->op) {
     case PFX_OP_SQUARE:
       return pfx_emit (code, PFX_MULF, a, a);
+    case PFX_OP_MIN:
+    case PFX_OP_MAX:
+      /* Floats order as integers do unless both are negative, and ORC's integer
+       * rules are the shorter. */
+      if (never_negative (node->args[1]) && !node->args[0]->range.maybe_nan)
+        return pfx_emit (code, node->op == PFX_OP_MIN ? PFX_MINSL : PFX_MAXSL, a, b);
+      return pfx_emit (code, direct[node->op] - 1, a, b);
     case PFX_OP_ABS:
       return with_constant (code, PFX_ANDL, a, ~SIGN_BIT);
     case PFX_OP_NUMBER:
@@ -146,10 +160,8 @@ lower_operation (PfxLowering *lowering, const PfxNode *node)
     case PFX_OP_ULT:
       return pfx_emit (code, PFX_GTL, with_constant (code, PFX_XORL, b, SIGN_BIT),
           with_constant (code, PFX_XORL, a, SIGN_BIT));
-    case PFX_OP_UTOF: {
-      gboolean small = !(node->deps & PFX_ON_VALUES) && node->args[0]->range.lo >= 0;
-      return pfx_emit (code, small ? PFX_ITOF : PFX_UTOF, a, PFX_NONE);
-    }
+    case PFX_OP_UTOF:
+      return pfx_emit (code, never_negative (node->args[0]) ? PFX_ITOF : PFX_UTOF, a, PFX_NONE);
     case PFX_OP_AS_INT:
     case PFX_OP_AS_FLOAT:
       return a;
