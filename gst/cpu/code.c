@@ -27,7 +27,8 @@ pfx_code_new (void)
 {
   PfxCode *code = g_new0 (PfxCode, 1);
 
-  code->instructions = g_array_sized_new (FALSE, FALSE, sizeof (PfxInstruction), 256);
+  code->instructions =
+      g_array_sized_new (FALSE, FALSE, sizeof (PfxInstruction), 256);
   code->parameters = g_array_new (FALSE, FALSE, sizeof (PfxParameter));
   code->accesses = g_array_new (FALSE, FALSE, sizeof (PfxAccess));
   code->copies = g_array_new (FALSE, FALSE, sizeof (PfxCopy));
@@ -114,8 +115,8 @@ pfx_emit_shift (PfxCode *code, PfxOpcode op, gint value, guint bits)
 {
   if (bits == 0)
     return value;
-  return pfx_emit (code, op, value,
-      pfx_emit_constant (code, pfx_arithmetic[op].size, bits));
+  return pfx_emit (
+      code, op, value, pfx_emit_constant (code, pfx_arithmetic[op].size, bits));
 }
 
 /* Equal entries come close together, so the search is short. Missing one that
@@ -129,7 +130,8 @@ static gint
 add_parameter (PfxCode *code, PfxParameter wanted)
 {
   FOR_RECENT (i, code->parameters) {
-    const PfxParameter *known = &g_array_index (code->parameters, PfxParameter, i);
+    const PfxParameter *known =
+        &g_array_index (code->parameters, PfxParameter, i);
 
     if (known->node == wanted.node && known->size == wanted.size &&
         known->bits == wanted.bits)
@@ -143,7 +145,8 @@ gint
 pfx_emit_number (PfxCode *code, guint size, guint32 bits)
 {
   return pfx_emit_instruction (code, PFX_PARAMETER, size,
-      add_parameter (code, (PfxParameter){ NULL, PFX_NONE, (gint) size, bits }), NULL, 0);
+      add_parameter (code, (PfxParameter){ NULL, PFX_NONE, (gint) size, bits }),
+      NULL, 0);
 }
 
 gint
@@ -193,7 +196,8 @@ same_bytes (GArray *a, GArray *b)
 {
   return a->len == b->len &&
       (a->len == 0 ||
-          memcmp (a->data, b->data, (gsize) a->len * g_array_get_element_size (a)) == 0);
+          memcmp (a->data, b->data,
+              (gsize) a->len * g_array_get_element_size (a)) == 0);
 }
 
 gboolean

@@ -20,7 +20,8 @@ typedef struct {
 
 #define PFX_FOR_OPERANDS(operand, instruction) \
   for (const gint *(operand) = (instruction)->args; \
-       (operand) < (instruction)->args + 4 && *(operand) != PFX_NONE; (operand)++)
+       (operand) < (instruction)->args + 4 && *(operand) != PFX_NONE; \
+       (operand)++)
 
 /* value = zero + unit * code, in 16 bits. */
 typedef struct {

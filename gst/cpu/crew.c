@@ -49,7 +49,8 @@ take_bands (Member *member)
       member->cursors[i] = pfx_cursor_new ();
     pfx_cursor_begin (member->cursors[i], crew->runs[i]);
   }
-  for (gint first; (first = g_atomic_int_add (&crew->next_row, crew->band)) < crew->rows;)
+  for (gint first;
+       (first = g_atomic_int_add (&crew->next_row, crew->band)) < crew->rows;)
     for (gint row = first; row < MIN (first + crew->band, crew->rows); row++)
       run_row (crew, member, row);
 }
@@ -108,7 +109,8 @@ pfx_crew_run (PfxCrew *crew, const PfxRun *inside, const PfxRun *outside,
   guint n = 1;
 
   if (crew->size > 1) {
-    guint64 work = (guint64) inside->lanes * rows * pfx_code_cost (inside->code);
+    guint64 work =
+        (guint64) inside->lanes * rows * pfx_code_cost (inside->code);
 
     n = CLAMP (work / WORK_PER_THREAD, 1, MIN (crew->size, (guint) rows));
   }

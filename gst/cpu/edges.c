@@ -37,15 +37,16 @@ fill (guint8 *to, gint start, gint length, const PfxChannel *channel,
   gint step = channel->step, size = channel->size;
 
   first = MAX (first, -floor_divide (channel->offset - start, step));
-  end = MIN (end, floor_divide (start + length - size - channel->offset, step) + 1);
+  end = MIN (
+      end, floor_divide (start + length - size - channel->offset, step) + 1);
   for (gint i = first; i < end; i++)
     for (gint byte = 0; byte < size; byte++)
       to[channel->offset + i * step - start + byte] = sample[byte];
 }
 
 void
-pfx_extend_row (guint8 *to, const guint8 *row, const PfxLayout *layout, guint plane,
-    gboolean repeats, gint start, gint length)
+pfx_extend_row (guint8 *to, const guint8 *row, const PfxLayout *layout,
+    guint plane, gboolean repeats, gint start, gint length)
 {
   gint bytes = pfx_plane_extent (layout, plane).bytes;
 
@@ -68,7 +69,7 @@ pfx_extend_row (guint8 *to, const guint8 *row, const PfxLayout *layout, guint pl
     if (channel->size == 0 || channel->plane != plane)
       continue;
     fill (to, start, length, channel, left, G_MININT, 0);
-    fill (to, start, length, channel, left + (gsize) (width - 1) * channel->step, width,
-        G_MAXINT);
+    fill (to, start, length, channel,
+        left + (gsize) (width - 1) * channel->step, width, G_MAXINT);
   }
 }

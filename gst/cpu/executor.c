@@ -39,7 +39,8 @@ allocate (PfxImage *image, const PfxLayout *layout, gboolean zeroed)
     offsets[plane] = size;
     size += image->stride[plane] * extent.rows;
   }
-  image->owner = (zeroed ? g_aligned_alloc0 : g_aligned_alloc) (size, 1, PFX_ALIGNMENT);
+  image->owner =
+      (zeroed ? g_aligned_alloc0 : g_aligned_alloc) (size, 1, PFX_ALIGNMENT);
   for (guint plane = 0; plane < PFX_MAX_PLANES; plane++)
     image->data[plane] = (guint8 *) image->owner + offsets[plane];
 }
@@ -85,7 +86,8 @@ program_new (PfxExecutor *executor, PfxPlan *plan)
     g_ptr_array_new_with_free_func ((GDestroyNotify) pfx_stage_job_free),
     g_new0 (PfxImage, plan->images->len) };
   for (guint i = 0; i < plan->stages->len; i++)
-    g_ptr_array_add (program->jobs, pfx_stage_job_new (plan, pfx_plan_stage (plan, i)));
+    g_ptr_array_add (
+        program->jobs, pfx_stage_job_new (plan, pfx_plan_stage (plan, i)));
   return program;
 }
 
@@ -129,7 +131,8 @@ pfx_executor_switch (PfxExecutor *executor, PfxPlan *plan)
   executor->current = program;
 
   for (guint i = executor->histories->len; i-- > 0;)
-    if (!names_slot (plan, g_array_index (executor->histories, History, i).slot))
+    if (!names_slot (
+            plan, g_array_index (executor->histories, History, i).slot))
       g_array_remove_index_fast (executor->histories, i);
 }
 
@@ -148,7 +151,8 @@ find_history (PfxExecutor *executor, const PfxPlanImage *target)
 }
 
 static void
-bind_history (PfxExecutor *executor, const PfxPlanImage *target, PfxImage *now, PfxImage *before)
+bind_history (PfxExecutor *executor, const PfxPlanImage *target, PfxImage *now,
+    PfxImage *before)
 {
   History *history = find_history (executor, target);
 
@@ -187,8 +191,9 @@ pfx_executor_run (PfxExecutor *executor, const PfxImage *source,
   for (guint i = 0; i < plan->stages->len; i++) {
     guint index = pfx_plan_stage (plan, i)->image;
     const PfxPlanImage *target = pfx_plan_image (plan, index);
-    gboolean in_place = index == PFX_OUTPUT_IMAGE ? source->data[0] == destination->data[0]
-                                                  : target->overwrites;
+    gboolean in_place = index == PFX_OUTPUT_IMAGE
+        ? source->data[0] == destination->data[0]
+        : target->overwrites;
 
     if (target->role == PFX_ROLE_TARGET && !images[index].owner)
       allocate (&images[index], &target->layout, FALSE);

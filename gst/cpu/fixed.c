@@ -73,7 +73,8 @@ static gint
 with_number (PfxFixedUnit *unit, PfxOpcode op, gint value, double number)
 {
   return pfx_emit (unit->code, op, value,
-      pfx_emit_number (unit->code, 2, (guint16) (gint64) CLAMP (number, -1e15, 1e15)));
+      pfx_emit_number (
+          unit->code, 2, (guint16) (gint64) CLAMP (number, -1e15, 1e15)));
 }
 
 static void
@@ -105,14 +106,16 @@ merge_equal_terms (PfxFixedUnit *unit, PfxFixed *x)
       guint j = i + 1;
 
       while (j < x->n_terms &&
-          !(same_unit (a->unit, x->terms[j].unit) && a->sharing == x->terms[j].sharing))
+          !(same_unit (a->unit, x->terms[j].unit) &&
+              a->sharing == x->terms[j].sharing))
         j++;
       if (j == x->n_terms)
         continue;
 
       PfxFixedTerm b = x->terms[j];
       gboolean fits = a->top + b.top <= TOP;
-      a->value = pfx_emit (unit->code, fits ? PFX_ADDW : PFX_AVGUW, a->value, b.value);
+      a->value =
+          pfx_emit (unit->code, fits ? PFX_ADDW : PFX_AVGUW, a->value, b.value);
       a->top += b.top;
       if (!fits) {
         x->offset -= a->unit / 2;
@@ -168,7 +171,8 @@ rescale_terms (PfxFixedUnit *unit, PfxFixed *x, double step)
   }
 }
 
-/* Adds up rescaled terms and `bias`. Partial sums may wrap; the whole does not. */
+/* Adds up rescaled terms and `bias`. Partial sums may wrap; the whole does not.
+ */
 static gint
 add_terms (PfxFixedUnit *unit, const PfxFixed *x, double bias)
 {
@@ -193,12 +197,14 @@ add_terms (PfxFixedUnit *unit, const PfxFixed *x, double bias)
       continue;
     }
     if (sum == PFX_NONE)
-      sum = pfx_emit_number (unit->code, 2, (guint16) (gint64) CLAMP (bias, -1e15, 1e15));
+      sum = pfx_emit_number (
+          unit->code, 2, (guint16) (gint64) CLAMP (bias, -1e15, 1e15));
     sum = term->unit > 0 ? pfx_emit (unit->code, PFX_ADDW, term->value, sum)
                          : pfx_emit (unit->code, PFX_SUBW, sum, term->value);
   }
-  return sum != PFX_NONE ? sum
-                         : pfx_emit_number (unit->code, 2, (guint16) CLAMP (bias, 0, TOP));
+  return sum != PFX_NONE
+      ? sum
+      : pfx_emit_number (unit->code, 2, (guint16) CLAMP (bias, 0, TOP));
 }
 
 /* The least and most that the rescaled terms add up to, in steps. */
@@ -207,13 +213,14 @@ term_bounds (const PfxFixed *x, double step, double *least, double *most)
 {
   *least = *most = 0;
   for (guint i = 0; i < x->n_terms; i++)
-    *(x->terms[i].unit > 0 ? most : least) += copysign (x->terms[i].top, x->terms[i].unit);
+    *(x->terms[i].unit > 0 ? most : least) +=
+        copysign (x->terms[i].top, x->terms[i].unit);
   *least = MAX (*least, ceil ((x->lo - x->error - x->offset) / step));
   *most = MIN (*most, floor ((x->hi + x->error - x->offset) / step));
 }
 
-/* One term whose code 0 is as near to `origin` as lanes allow, which is not above
- * the number's range. */
+/* One term whose code 0 is as near to `origin` as lanes allow, which is not
+ * above the number's range. */
 static void
 sum_from (PfxFixedUnit *unit, PfxFixed *x, double origin, gboolean exactly)
 {
@@ -295,19 +302,24 @@ pfx_fixed_multiply (PfxFixedUnit *unit, PfxFixed *a, PfxFixed *b)
   double a_error, b_error;
   prepare_factor (unit, a);
   prepare_factor (unit, b);
-  double a_offset = factor_offset (a, &a_error), b_offset = factor_offset (b, &b_error);
+  double a_offset = factor_offset (a, &a_error),
+         b_offset = factor_offset (b, &b_error);
   PfxFixedTerm u = a->terms[0], v = b->terms[0];
   double step = u.unit * v.unit * 65536;
-  PfxFixed product = pfx_fixed_lanes (pfx_emit (unit->code, PFX_MULHUW, u.value, v.value),
-      u.top * v.top >> 16, (PfxScale){ a_offset * b_offset + step / 2, step },
-      fabs (step) / 2 + a_most * b_error + b_most * a_error + a_error * b_error);
+  PfxFixed product = pfx_fixed_lanes (
+      pfx_emit (unit->code, PFX_MULHUW, u.value, v.value), u.top * v.top >> 16,
+      (PfxScale){ a_offset * b_offset + step / 2, step },
+      fabs (step) / 2 + a_most * b_error + b_most * a_error +
+          a_error * b_error);
 
   if (b_offset != 0)
     pfx_fixed_add (unit, &product,
-        pfx_fixed_lanes (u.value, u.top, (PfxScale){ 0, u.unit * b_offset }, 0));
+        pfx_fixed_lanes (
+            u.value, u.top, (PfxScale){ 0, u.unit * b_offset }, 0));
   if (a_offset != 0)
     pfx_fixed_add (unit, &product,
-        pfx_fixed_lanes (v.value, v.top, (PfxScale){ 0, v.unit * a_offset }, 0));
+        pfx_fixed_lanes (
+            v.value, v.top, (PfxScale){ 0, v.unit * a_offset }, 0));
   return product;
 }
 
@@ -317,7 +329,8 @@ pfx_fixed_clamp (PfxFixedUnit *unit, PfxFixed *x, double lo, double hi)
   if (x->lo >= lo && x->hi <= hi)
     return *x;
   if (x->n_terms == 0 || x->hi <= lo || x->lo >= hi) {
-    PfxFixed bound = pfx_fixed_constant (CLAMP (x->n_terms ? x->lo : x->offset, lo, hi));
+    PfxFixed bound =
+        pfx_fixed_constant (CLAMP (x->n_terms ? x->lo : x->offset, lo, hi));
 
     bound.error = x->n_terms ? 0 : x->error;
     return bound;
@@ -353,7 +366,7 @@ pfx_fixed_round (PfxFixedUnit *unit, PfxFixed x, guint depth)
   double top = ldexp (1, (gint) depth) - 1;
   /* The error, with an allowance for this last sum. */
   double margin = x.error + (depth <= 8 ? 0.25 : 0.6);
-  gboolean under = x.lo - margin < -0.5, over = x.hi + margin > top + 0.5;
+  gboolean under = x.lo - margin<-0.5, over = x.hi + margin> top + 0.5;
   /* A sum that can be negative takes a signed lane. */
   double span = under ? 2 * (MAX (x.hi, -x.lo) + 1) : x.hi + 0.5;
   double finest = prepare_terms (unit, &x, span);
@@ -370,8 +383,8 @@ pfx_fixed_round (PfxFixedUnit *unit, PfxFixed x, guint depth)
    * sum is whole. */
   double exact = (x.offset + 0.5) / step - 0.5, bias = round (exact);
   double error = x.error + (fabs (exact - bias) + 0.5) * step;
-  gint value = pfx_emit_shift (code, under ? PFX_SHRSW : PFX_SHRUW,
-      add_terms (unit, &x, bias), bits);
+  gint value = pfx_emit_shift (
+      code, under ? PFX_SHRSW : PFX_SHRUW, add_terms (unit, &x, bias), bits);
 
   code->error = error <= margin ? MAX (code->error, error) : INFINITY;
   if (depth <= 8)
@@ -379,6 +392,7 @@ pfx_fixed_round (PfxFixedUnit *unit, PfxFixed x, guint depth)
   if (under)
     value = pfx_emit (code, PFX_MAXSW, value, pfx_emit_constant (code, 2, 0));
   if (over)
-    value = pfx_emit (code, PFX_MINSW, value, pfx_emit_constant (code, 2, (guint32) top));
+    value = pfx_emit (
+        code, PFX_MINSW, value, pfx_emit_constant (code, 2, (guint32) top));
   return value;
 }

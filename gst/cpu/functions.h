@@ -33,7 +33,8 @@ pfx_exp2f (float x)
   series = series * f + 2.4022651e-1f;
   series = series * f + 6.9314718e-1f;
   /* The exponents of -127 and 128 spell zero and infinity. */
-  return (series * f + 1) * pfx_bits_float ((pfx_float_bits (rounded) + 127) << 23);
+  return (series * f + 1) *
+      pfx_bits_float ((pfx_float_bits (rounded) + 127) << 23);
 }
 
 /* For x from 0 up, where 0 gives -127. */

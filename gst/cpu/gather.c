@@ -58,8 +58,8 @@ locate (Neighbours *restrict out, const float *restrict at, Axis axis, gint n)
 }
 
 PFX_INLINE void
-locate_whole (Neighbours *restrict out, const float *restrict at, Axis axis,
-    gint n)
+locate_whole (
+    Neighbours *restrict out, const float *restrict at, Axis axis, gint n)
 {
   if (axis.repeats) {
     locate (out, at, axis, n);
@@ -96,7 +96,8 @@ load_sized (guint32 *restrict words, const guint8 *base,
 __attribute__ ((optimize ("no-tree-vectorize")))
 #endif
 static void
-load (guint32 *words, const guint8 *base, const guint32 *offsets, guint size, gint n)
+load (guint32 *words, const guint8 *base, const guint32 *offsets, guint size,
+    gint n)
 {
   if (size == 4)
     load_sized (words, base, offsets, 4, n);
@@ -136,7 +137,8 @@ blend (float *restrict out, const guint32 *const corners[4], Field field,
     guint32 right_shift, const float *restrict fx, const float *restrict fy,
     gint n)
 {
-  const guint32 *a = corners[0], *b = corners[1], *c = corners[2], *d = corners[3];
+  const guint32 *a = corners[0], *b = corners[1], *c = corners[2],
+                *d = corners[3];
 
   for (gint i = 0; i < n; i++) {
     float value = extract (a[i], field.shift, field);
@@ -169,7 +171,8 @@ blend_for (PfxOp op, float *out, const guint32 *const corners[4], Field field,
 static guint
 word_size (const PfxLayout *layout, const PfxChannel *channel)
 {
-  gboolean mixed = layout->channels[1].x_shift && layout->channels[1].plane == 0;
+  gboolean mixed =
+      layout->channels[1].x_shift && layout->channels[1].plane == 0;
 
   return !mixed && (channel->step == 2 || channel->step == 4) ? channel->step
                                                               : channel->size;
@@ -193,7 +196,8 @@ filter_batch (PfxOp op, const PfxImage *image, gboolean repeats,
     gint width = pfx_channel_width (layout, c);
     gint height = pfx_channel_height (layout, c);
     gboolean in_pixels = op == PFX_OP_SAMPLE;
-    Axis across = { width, in_pixels ? layout->width : width, channel->step, repeats };
+    Axis across = { width, in_pixels ? layout->width : width, channel->step,
+      repeats };
     Axis down = { height, in_pixels ? layout->height : height,
       image->stride[channel->plane], repeats };
 
@@ -203,7 +207,8 @@ filter_batch (PfxOp op, const PfxImage *image, gboolean repeats,
       else
         locate (&x, at[0], across, n);
     }
-    if (at[1] && (down.count != located[1].count || down.step != located[1].step)) {
+    if (at[1] &&
+        (down.count != located[1].count || down.step != located[1].step)) {
       if (op == PFX_OP_SAMPLE)
         locate (&y, at[1], down, n);
       else
@@ -214,8 +219,8 @@ filter_batch (PfxOp op, const PfxImage *image, gboolean repeats,
 
     guint size = word_size (layout, channel);
     guint within = channel->offset % size;
-    const guint8 *base = image->data[channel->plane] + channel->offset - within +
-        (at[1] ? 0 : row * image->stride[channel->plane]);
+    const guint8 *base = image->data[channel->plane] + channel->offset -
+        within + (at[1] ? 0 : row * image->stride[channel->plane]);
     /* Two small neighbours come in one load. */
     gboolean paired = op != PFX_OP_FETCH && !repeats && width > 1 &&
         size == channel->step && size <= 2;
@@ -225,12 +230,16 @@ filter_batch (PfxOp op, const PfxImage *image, gboolean repeats,
 
     for (guint k = 0; k < n_corners && base != loaded; k += paired ? 2 : 1)
       load_corner (words[k], base, k & 1 ? x.second : x.first,
-          !at[1] ? NULL : k & 2 ? y.second : y.first, paired ? 2 * size : size, n);
+          !at[1]      ? NULL
+              : k & 2 ? y.second
+                      : y.first,
+          paired ? 2 * size : size, n);
     loaded = base;
 
     guint32 shift = 8 * within + channel->shift;
     if (channel->size == sizeof (float))
-      blend_for (op, results[c], corners, (Field){ .is_float = TRUE }, 0, &x, &y, n);
+      blend_for (
+          op, results[c], corners, (Field){ .is_float = TRUE }, 0, &x, &y, n);
     else
       blend_for (op, results[c], corners,
           (Field){ shift, (1u << channel->depth) - 1, FALSE },
@@ -240,16 +249,18 @@ filter_batch (PfxOp op, const PfxImage *image, gboolean repeats,
 
 typedef float Texel __attribute__ ((vector_size (16), aligned (4)));
 
-/* Walks from a cell's low corner to its high one, along the axes in the order of
- * their fractions. */
+/* Walks from a cell's low corner to its high one, along the axes in the order
+ * of their fractions. */
 PFX_VECTORISED static void
 lookup_batch (const PfxImage *cube, const float *const at[3],
     float *const results[4], gint n)
 {
-  const float *restrict red = at[0], *restrict green = at[1], *restrict blue = at[2];
+  const float *restrict red = at[0], *restrict green = at[1],
+                        *restrict blue = at[2];
   gint side = cube->layout.width;
   float last = (float) side - 1;
-  guint32 r_step = sizeof (Texel), g_step = cube->stride[0], b_step = g_step * side;
+  guint32 r_step = sizeof (Texel), g_step = cube->stride[0],
+          b_step = g_step * side;
   guint32 across = r_step + g_step + b_step, corners[3][BATCH];
   float weights[4][BATCH];
   union {
@@ -316,6 +327,7 @@ pfx_gather (PfxOp op, const PfxImage *image, gboolean repeats,
     if (op == PFX_OP_LOOKUP)
       lookup_batch (image, positions, parts, MIN (BATCH, n - done));
     else
-      filter_batch (op, image, repeats, positions, row, parts, MIN (BATCH, n - done));
+      filter_batch (
+          op, image, repeats, positions, row, parts, MIN (BATCH, n - done));
   }
 }

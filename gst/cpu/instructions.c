@@ -44,13 +44,26 @@ const PfxArithmetic pfx_arithmetic[PFX_N_ARITHMETIC] = {
 /* Gives the vectoriser constants for the shapes that pixel formats have. */
 #define WITH_SHAPE(size, count, call) \
   switch ((size) *8 + (count)) { \
-    case 1 * 8 + 3: call (1, 3); break; \
-    case 2 * 8 + 2: call (2, 2); break; \
-    case 2 * 8 + 3: call (2, 3); break; \
-    case 2 * 8 + 4: call (2, 4); break; \
-    case 4 * 8 + 2: call (4, 2); break; \
-    case 4 * 8 + 4: call (4, 4); break; \
-    default: call (size, count); \
+    case 1 * 8 + 3: \
+      call (1, 3); \
+      break; \
+    case 2 * 8 + 2: \
+      call (2, 2); \
+      break; \
+    case 2 * 8 + 3: \
+      call (2, 3); \
+      break; \
+    case 2 * 8 + 4: \
+      call (2, 4); \
+      break; \
+    case 4 * 8 + 2: \
+      call (4, 2); \
+      break; \
+    case 4 * 8 + 4: \
+      call (4, 4); \
+      break; \
+    default: \
+      call (size, count); \
   }
 
 PFX_INLINE void
@@ -97,8 +110,8 @@ pfx_pick (void *result, const guint8 *first, gint size, gint pitch, gint n)
 
 PFX_INLINE void
 weave (guint8 *restrict result, const guint8 *restrict a,
-    const guint8 *restrict b, const guint8 *restrict c, const guint8 *restrict d,
-    gsize size, gsize count, gint n)
+    const guint8 *restrict b, const guint8 *restrict c,
+    const guint8 *restrict d, gsize size, gsize count, gint n)
 {
   for (gint i = 0; i < n; i++) {
     guint8 *lane = result + i * size * count;
@@ -113,18 +126,18 @@ weave (guint8 *restrict result, const guint8 *restrict a,
 }
 
 PFX_VECTORISED void
-pfx_weave (guint8 *result, void *const *strands, gint n_strands, gint size, gint n)
-{
+pfx_weave (
+    guint8 *result, void *const *strands, gint n_strands, gint size, gint n){
 #define WEAVE(size, count) \
   weave (result, strands[0], strands[1], strands[2], strands[3], size, count, n)
   WITH_SHAPE (size, n_strands, WEAVE)
 }
 
-PFX_VECTORISED void
-pfx_quantise (guint16 *restrict result, const float *restrict values, float zero,
-    float gain, gint n)
+PFX_VECTORISED void pfx_quantise (guint16 *restrict result,
+    const float *restrict values, float zero, float gain, gint n)
 {
   for (gint i = 0; i < n; i++)
-    result[i] = (guint16) (gint32) (
-        pfx_clampf ((values[i] - zero) * gain, 0, G_MAXUINT16) + 0.5f);
+    result[i] = (guint16) (gint32) (pfx_clampf ((values[i] - zero) * gain, 0,
+                                        G_MAXUINT16) +
+        0.5f);
 }

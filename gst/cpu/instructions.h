@@ -94,8 +94,8 @@ typedef enum {
 #define PFX_N_ARITHMETIC PFX_CONSTANT
 
 /* With b NULL, the second operand is `scalar` in every lane. */
-typedef void (*PfxLoop) (void *result, const void *a, const void *b,
-    guint32 scalar, gint n);
+typedef void (*PfxLoop) (
+    void *result, const void *a, const void *b, guint32 scalar, gint n);
 
 typedef struct {
   const char *name, *orc;
@@ -112,9 +112,10 @@ pfx_is_shift (PfxOpcode op)
 }
 
 void pfx_splat (void *result, guint32 value, gint size, gint n);
-void pfx_pick (void *result, const guint8 *first, gint size, gint pitch, gint n);
-void pfx_weave (guint8 *result, void *const *strands, gint n_strands, gint size,
-    gint n);
+void pfx_pick (
+    void *result, const guint8 *first, gint size, gint pitch, gint n);
+void pfx_weave (
+    guint8 *result, void *const *strands, gint n_strands, gint size, gint n);
 /* Each value as (value - zero) * gain, rounded into 16 bits. */
-void pfx_quantise (guint16 *result, const float *values, float zero, float gain,
-    gint n);
+void pfx_quantise (
+    guint16 *result, const float *values, float zero, float gain, gint n);

@@ -24,14 +24,15 @@ typedef struct {
 } Temporary;
 
 static gint
-take_temporary (OrcProgram *program, Temporary *temporaries, gint size, gint now,
-    gint last_use)
+take_temporary (OrcProgram *program, Temporary *temporaries, gint size,
+    gint now, gint last_use)
 {
   for (guint i = 0; i < ORC_MAX_TEMP_VARS; i++) {
     Temporary *t = &temporaries[i];
 
     if (t->size == 0)
-      *t = (Temporary){ orc_program_add_temporary (program, size, "t"), size, -1 };
+      *t = (Temporary){ orc_program_add_temporary (program, size, "t"), size,
+        -1 };
     if (t->size == size && t->busy_until < now) {
       t->busy_until = last_use;
       return t->variable;
@@ -44,7 +45,8 @@ static gboolean
 write_program (OrcProgram *program, const PfxInstruction *recipe, gint length)
 {
   static const char *const loads[] = { NULL, "loadb", "loadw", NULL, "loadl" };
-  static const char *const stores[] = { NULL, "storeb", "storew", NULL, "storel" };
+  static const char *const stores[] = { NULL, "storeb", "storew", NULL,
+    "storel" };
   Temporary temporaries[ORC_MAX_TEMP_VARS] = { 0 };
   gint variables[PFX_MAX_RECIPE + ORC_MAX_DEST_VARS];
   gint last_use[G_N_ELEMENTS (variables)] = { 0 };
@@ -59,34 +61,38 @@ write_program (OrcProgram *program, const PfxInstruction *recipe, gint length)
     gint b = in->args[1] == PFX_NONE ? 0 : variables[in->args[1]];
 
     if (in->op == PFX_CONSTANT) {
-      variables[i] = orc_program_add_constant (program, in->size, (gint) in->imm, "c");
+      variables[i] =
+          orc_program_add_constant (program, in->size, (gint) in->imm, "c");
     } else if (in->op == PFX_PARAMETER) {
       variables[i] = orc_program_add_parameter (program, in->size, "p");
     } else if (in->op == PFX_STORE) {
       orc_program_append (program, stores[in->size],
           orc_program_add_destination (program, in->size, "d"), a, 0);
     } else {
-      variables[i] = take_temporary (program, temporaries, in->size, i, last_use[i]);
+      variables[i] =
+          take_temporary (program, temporaries, in->size, i, last_use[i]);
       if (variables[i] == PFX_NONE)
         return FALSE;
       if (in->op == PFX_LOAD)
         orc_program_append (program, loads[in->size], variables[i],
             orc_program_add_source (program, in->size, "s"), 0);
       else
-        orc_program_append (program, pfx_arithmetic[in->op].orc, variables[i], a, b);
+        orc_program_append (
+            program, pfx_arithmetic[in->op].orc, variables[i], a, b);
     }
   }
   return TRUE;
 }
 
-/* FAST_NAN makes minf and maxf one instruction. ORC 0.4.42's AVX rules for it take
- * the wrong register in a row's tail. */
+/* FAST_NAN makes minf and maxf one instruction. ORC 0.4.42's AVX rules for it
+ * take the wrong register in a row's tail. */
 static guint
 target_flags (OrcTarget *target)
 {
   gboolean is_sse = g_str_equal (orc_target_get_name (target), "sse");
 
-  return orc_target_get_default_flags (target) | (is_sse ? ORC_TARGET_FAST_NAN : 0);
+  return orc_target_get_default_flags (target) |
+      (is_sse ? ORC_TARGET_FAST_NAN : 0);
 }
 
 static OrcCode *
@@ -100,8 +106,8 @@ compile (const PfxInstruction *recipe, guint length)
     /* The lock under which other plugins compile: before ORC 0.4.34, allocating
      * code is not thread-safe. */
     orc_once_mutex_lock ();
-    if (ORC_COMPILE_RESULT_IS_SUCCESSFUL (orc_program_compile_full (program, target,
-            target_flags (target))))
+    if (ORC_COMPILE_RESULT_IS_SUCCESSFUL (
+            orc_program_compile_full (program, target, target_flags (target))))
       code = orc_program_take_code (program);
     orc_once_mutex_unlock ();
   }
@@ -158,7 +164,8 @@ pfx_jit_acquire (const PfxInstruction *recipe, guint length)
 
   g_mutex_lock (&lock);
   if (!programs)
-    programs = g_hash_table_new_full (g_bytes_hash, g_bytes_equal, NULL, jit_free);
+    programs =
+        g_hash_table_new_full (g_bytes_hash, g_bytes_equal, NULL, jit_free);
 
   PfxJit *jit = g_hash_table_lookup (programs, key);
   if (!jit) {
@@ -189,13 +196,14 @@ pfx_jit_release (PfxJit *jit)
   g_mutex_unlock (&lock);
 }
 
-/* ORC 0.4.33 does not preserve r12 to r15, which a program of nine arrays or more
- * uses. So this function saves every register itself, and needs none afterwards. */
+/* ORC 0.4.33 does not preserve r12 to r15, which a program of nine arrays or
+ * more uses. So this function saves every register itself, and needs none
+ * afterwards. */
 G_GNUC_NO_INLINE void
 pfx_jit_run (const PfxJit *jit, OrcExecutor *executor)
 {
   __builtin_unwind_init ();
   executor->arrays[ORC_VAR_A2] = jit->code;
   jit->code->exec (executor);
-  __asm__ volatile (""); /* no tail call */
+  __asm__ volatile(""); /* no tail call */
 }

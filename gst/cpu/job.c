@@ -90,10 +90,13 @@ job_new (PfxTask task)
   const PfxStage *stage = task.stage;
   gboolean gates_rows = task.gate && pfx_rate (task.gate) == PFX_RATE_ROW;
 
-  task.hoists = job->hoists = g_memdup2 (task.hoists, task.n_hoists * sizeof (PfxHoist));
+  task.hoists = job->hoists =
+      g_memdup2 (task.hoists, task.n_hoists * sizeof (PfxHoist));
   job->outline = pfx_outline_new (&task);
   job->memo = memo_new (job->outline->roots);
-  job->lanes = task.rate == PFX_RATE_ROW ? stage->rows : gates_rows ? 1 : stage->columns;
+  job->lanes = task.rate == PFX_RATE_ROW ? stage->rows
+      : gates_rows                       ? 1
+                                         : stage->columns;
   job->rows = task.rate >= PFX_RATE_STATIC ? stage->rows : 1;
   return job;
 }
@@ -140,7 +143,8 @@ supplies (const Job *supplier, const GArray *hoists)
   for (guint i = 0; i < hoists->len; i++) {
     const PfxHoist *wanted = &g_array_index (hoists, PfxHoist, i);
 
-    if (supplier->hoists[i].node != wanted->node || supplier->hoists[i].size != wanted->size)
+    if (supplier->hoists[i].node != wanted->node ||
+        supplier->hoists[i].size != wanted->size)
       return FALSE;
   }
   return TRUE;
@@ -149,7 +153,8 @@ supplies (const Job *supplier, const GArray *hoists)
 static void
 hire_suppliers (Job *job)
 {
-  static const PfxRate rates[PFX_N_TABLES] = { PFX_RATE_ROW, PFX_RATE_COLUMN, PFX_RATE_STATIC };
+  static const PfxRate rates[PFX_N_TABLES] = { PFX_RATE_ROW, PFX_RATE_COLUMN,
+    PFX_RATE_STATIC };
   const PfxTask *task = &job->outline->task;
 
   for (guint i = 0; i < PFX_N_TABLES; i++) {
@@ -170,7 +175,7 @@ log_kernel (const Job *job, GString *log)
   const PfxTask *task = &job->outline->task;
 
   g_string_append_printf (log, "image%u, %s: ", task->stage->image,
-      task->gate                                 ? "gate"
+      task->gate                                  ? "gate"
           : task->block == &task->stage->shortcut ? "shortcut"
           : task->block                           ? "pixels"
                                                   : "static cache");
@@ -229,9 +234,11 @@ allocate_table (Job *job)
   job->table.data = g_aligned_alloc (job->rows, stride, PFX_ALIGNMENT);
 }
 
-/* Static tables are filled only within the spans, which `spans_revision` names. */
+/* Static tables are filled only within the spans, which `spans_revision` names.
+ */
 static PfxRun
-prepare_run (Job *job, const PfxFrame *frame, const PfxSpan *spans, guint64 spans_revision)
+prepare_run (Job *job, const PfxFrame *frame, const PfxSpan *spans,
+    guint64 spans_revision)
 {
   compile (job, frame);
 
@@ -246,13 +253,15 @@ prepare_run (Job *job, const PfxFrame *frame, const PfxSpan *spans, guint64 span
     if (!supplier)
       continue;
     run.tables[i] = &supplier->table;
-    if (!memo_update (&supplier->memo, frame, within_spans ? spans_revision : 0))
+    if (!memo_update (
+            &supplier->memo, frame, within_spans ? spans_revision : 0))
       continue;
     if (!supplier->table.data)
       allocate_table (supplier);
 
     PfxRun fill = prepare_run (supplier, frame, NULL, 0);
-    pfx_crew_run (frame->crew, &fill, NULL, within_spans ? spans : NULL, supplier->rows);
+    pfx_crew_run (
+        frame->crew, &fill, NULL, within_spans ? spans : NULL, supplier->rows);
   }
   return run;
 }
@@ -276,13 +285,16 @@ find_spans (PfxStageJob *job, const PfxFrame *frame)
 }
 
 static Job *
-block_job_new (const PfxPlan *plan, const PfxStage *stage, const PfxBlock *block)
+block_job_new (
+    const PfxPlan *plan, const PfxStage *stage, const PfxBlock *block)
 {
   gboolean is_live = stage->image == PFX_OUTPUT_IMAGE;
 
   for (guint i = 0; i < PFX_BLOCK_SIZE; i++)
-    is_live |= PFX_BLOCK_NODES (block)[i] && pfx_is_live (PFX_BLOCK_NODES (block)[i]);
-  return job_new ((PfxTask){ plan, stage, is_live ? PFX_RATE_PIXEL : PFX_RATE_STATIC, block });
+    is_live |=
+        PFX_BLOCK_NODES (block)[i] && pfx_is_live (PFX_BLOCK_NODES (block)[i]);
+  return job_new ((PfxTask){
+      plan, stage, is_live ? PFX_RATE_PIXEL : PFX_RATE_STATIC, block });
 }
 
 PfxStageJob *
@@ -293,7 +305,8 @@ pfx_stage_job_new (const PfxPlan *plan, const PfxStage *stage)
   job->stage = stage;
   job->main = block_job_new (plan, stage, &stage->block);
   if (stage->gate) {
-    job->gate = job_new ((PfxTask){ plan, stage, PFX_RATE_STATIC, .gate = stage->gate });
+    job->gate = job_new (
+        (PfxTask){ plan, stage, PFX_RATE_STATIC, .gate = stage->gate });
     job->shortcut = block_job_new (plan, stage, &stage->shortcut);
     job->spans = g_new (PfxSpan, stage->rows);
   }
@@ -330,7 +343,8 @@ covers_all (const PfxStageJob *job)
 gboolean
 pfx_stage_job_run (PfxStageJob *job, const PfxFrame *frame, gboolean in_place)
 {
-  gboolean needed = pfx_plan_image (frame->plan, job->stage->image)->role != PFX_ROLE_TARGET;
+  gboolean needed =
+      pfx_plan_image (frame->plan, job->stage->image)->role != PFX_ROLE_TARGET;
 
   if (job->gate && memo_update (&job->gate->memo, frame, 0))
     find_spans (job, frame);
@@ -342,10 +356,12 @@ pfx_stage_job_run (PfxStageJob *job, const PfxFrame *frame, gboolean in_place)
     return FALSE;
 
   gboolean whole = covers_all (job);
-  PfxRun inside = prepare_run (job->main, frame, job->spans, job->spans_revision);
+  PfxRun inside =
+      prepare_run (job->main, frame, job->spans, job->spans_revision);
   PfxRun outside = whole ? inside : prepare_run (job->shortcut, frame, NULL, 0);
 
   inside.in_place = outside.in_place = in_place;
-  pfx_crew_run (frame->crew, &inside, whole ? NULL : &outside, job->spans, job->stage->rows);
+  pfx_crew_run (frame->crew, &inside, whole ? NULL : &outside, job->spans,
+      job->stage->rows);
   return TRUE;
 }

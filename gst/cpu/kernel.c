@@ -45,8 +45,8 @@ step_at (const PfxKernel *kernel, guint index)
   return &g_array_index (kernel->steps, PfxStep, index);
 }
 
-/* Loads take their slots from a pool of their own: they use one only at an edge,
- * and would otherwise spread the busy slots over more of the cache. */
+/* Loads take their slots from a pool of their own: they use one only at an
+ * edge, and would otherwise spread the busy slots over more of the cache. */
 static void
 assign_slots (PfxKernel *kernel, const PfxCode *code, const guint *last_read)
 {
@@ -76,7 +76,8 @@ assign_slots (PfxKernel *kernel, const PfxCode *code, const guint *last_read)
     for (guint j = 0; j < inputs.n; j++) {
       gint value = inputs.values[j];
 
-      if (last_read[value] == i && kernel->slots[value] != PFX_NONE && !freed[value])
+      if (last_read[value] == i && kernel->slots[value] != PFX_NONE &&
+          !freed[value])
         g_array_append_val (
             pfx_code_at (code, value)->op == PFX_LOAD ? edge_pool : busy_pool,
             kernel->slots[value]);
@@ -86,20 +87,24 @@ assign_slots (PfxKernel *kernel, const PfxCode *code, const guint *last_read)
 }
 
 static void
-find_early_stores (PfxKernel *kernel, const PfxCode *code, const guint *last_read,
-    const guint *written)
+find_early_stores (PfxKernel *kernel, const PfxCode *code,
+    const guint *last_read, const guint *written)
 {
   for (guint i = 0; i < kernel->stores->len; i++) {
     gint store = g_array_index (kernel->stores, gint, i);
-    const PfxAccess *to = pfx_code_access (code, pfx_code_at (code, store)->imm);
+    const PfxAccess *to =
+        pfx_code_access (code, pfx_code_at (code, store)->imm);
 
-    for (gint value = 0; value < (gint) code->instructions->len && to->kind == PFX_ACCESS_PLANE; value++) {
+    for (gint value = 0;
+         value < (gint) code->instructions->len && to->kind == PFX_ACCESS_PLANE;
+         value++) {
       const PfxInstruction *load = pfx_code_at (code, value);
 
       if ((load->op == PFX_LOAD || load->op == PFX_PICK) &&
           pfx_may_be_same_row (code, load, pfx_code_at (code, store)))
         kernel->too_early[store] |=
-            (load->op == PFX_LOAD ? last_read : written)[value] > written[store] ||
+            (load->op == PFX_LOAD ? last_read : written)[value] >
+                written[store] ||
             (last_read[value] == written[store] && load->op == PFX_LOAD &&
                 step_at (kernel, written[store])->loads_after_storing);
     }
@@ -150,29 +155,34 @@ pfx_kernel_free (PfxKernel *kernel)
 }
 
 void
-pfx_kernel_describe (const PfxKernel *kernel, const PfxCode *code, GString *text)
+pfx_kernel_describe (
+    const PfxKernel *kernel, const PfxCode *code, GString *text)
 {
-  static const char *const own_names[] = { [PFX_PICK - PFX_N_ARITHMETIC] = "PICK",
+  static const char *const own_names[] = { [PFX_PICK - PFX_N_ARITHMETIC] =
+                                               "PICK",
     [PFX_GATHER - PFX_N_ARITHMETIC] = "GATHER",
     [PFX_STORE - PFX_N_ARITHMETIC] = "STORE",
     [PFX_WEAVE - PFX_N_ARITHMETIC] = "WEAVE",
     [PFX_SPAN - PFX_N_ARITHMETIC] = NULL };
 
   if (code->error > 0)
-    g_string_append_printf (text, "16-bit lanes, error under %.2f codes", code->error);
+    g_string_append_printf (
+        text, "16-bit lanes, error under %.2f codes", code->error);
   else
     g_string_append (text, "32-bit lanes");
-  g_string_append_printf (text, ", cost %u, %u rows copied, steps:", pfx_code_cost (code),
+  g_string_append_printf (text,
+      ", cost %u, %u rows copied, steps:", pfx_code_cost (code),
       code->copies->len);
   for (guint i = 0; i < kernel->steps->len; i++) {
     const PfxStep *step = step_at (kernel, i);
-    PfxOpcode op = step->value >= 0 ? pfx_code_at (code, step->value)->op : PFX_LOAD;
+    PfxOpcode op =
+        step->value >= 0 ? pfx_code_at (code, step->value)->op : PFX_LOAD;
     const char *name = op < PFX_N_ARITHMETIC ? pfx_arithmetic[op].name
                                              : own_names[op - PFX_N_ARITHMETIC];
 
     if (step->program)
-      g_string_append_printf (text, " %s(%u>%u>%u)", pfx_jit_target (), step->n_sources,
-          step->n_operations, step->n_destinations);
+      g_string_append_printf (text, " %s(%u>%u>%u)", pfx_jit_target (),
+          step->n_sources, step->n_operations, step->n_destinations);
     else if (name)
       g_string_append_printf (text, " %s", name);
   }

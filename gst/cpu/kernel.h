@@ -25,7 +25,8 @@ typedef struct {
   guint n_slots; /* with those that only the edges of a row use */
   guint busy_bytes; /* for each lane, in the others */
   GArray *stores; /* values */
-  guint8 *too_early; /* by value: a store that would spoil a later load in place */
+  guint8
+      *too_early; /* by value: a store that would spoil a later load in place */
 } PfxKernel;
 
 /* Marks the step that finds a store's place. */
@@ -34,10 +35,12 @@ typedef struct {
 PfxKernel *pfx_kernel_new (const PfxCode *code, gboolean use_jit);
 void pfx_kernel_free (PfxKernel *kernel);
 
-void pfx_kernel_describe (const PfxKernel *kernel, const PfxCode *code, GString *text);
+void pfx_kernel_describe (
+    const PfxKernel *kernel, const PfxCode *code, GString *text);
 
 /* Fills in the steps and stores. */
-void pfx_kernel_schedule (PfxKernel *kernel, const PfxCode *code, gboolean use_jit);
+void pfx_kernel_schedule (
+    PfxKernel *kernel, const PfxCode *code, gboolean use_jit);
 
 static inline gboolean
 pfx_may_be_same_row (const PfxCode *code, const PfxInstruction *load,

@@ -1,15 +1,16 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* A block in 16-bit lanes, twice as many to a vector as floats. What they cannot
- * do is done in floats and converted. The code follows the current values, and is
- * made again when they change; its shape seldom does. */
+/* A block in 16-bit lanes, twice as many to a vector as floats. What they
+ * cannot do is done in floats and converted. The code follows the current
+ * values, and is made again when they change; its shape seldom does. */
 
 #include "cpu/fixed.h"
 #include "cpu/lowering.h"
 
 #include <math.h>
 
-/* In output codes. Under 1, a result is at most one code from the rounded truth. */
+/* In output codes. Under 1, a result is at most one code from the rounded
+ * truth. */
 #define MAX_ERROR 0.95
 #define MAX_DEPTH 10
 /* Longer formulas gather too much error to be worth trying. */
@@ -37,16 +38,20 @@ number_of (Fixer *f, const PfxNode *node)
 static gboolean
 is_direct_scan (const PfxLowering *lowering, const PfxNode *node)
 {
-  return node->op == PFX_OP_SCAN && !pfx_outline_imports (lowering->outline, node);
+  return node->op == PFX_OP_SCAN &&
+      !pfx_outline_imports (lowering->outline, node);
 }
 
 /* The store saturates anyway. */
 static const PfxNode *
-without_store_clamp (const PfxOutline *outline, const PfxNode *node, guint depth)
+without_store_clamp (
+    const PfxOutline *outline, const PfxNode *node, guint depth)
 {
   while ((node->op == PFX_OP_MIN || node->op == PFX_OP_MAX) &&
-      !pfx_outline_is_leaf (outline, node) && node->args[1]->op == PFX_OP_CONST &&
-      node->args[1]->range.lo == (node->op == PFX_OP_MIN ? (1 << depth) - 1 : 0))
+      !pfx_outline_is_leaf (outline, node) &&
+      node->args[1]->op == PFX_OP_CONST &&
+      node->args[1]->range.lo ==
+          (node->op == PFX_OP_MIN ? (1 << depth) - 1 : 0))
     node = node->args[0];
   return node;
 }
@@ -65,7 +70,8 @@ find_way (const PfxLowering *lowering, const PfxNode *node, const guint8 *ways)
     return FIXED;
 
   for (guint i = 0; i < pfx_ops[node->op].arity; i++) {
-    gboolean converted = ways[pfx_outline_place (outline, node->args[i])] == CONVERTED;
+    gboolean converted =
+        ways[pfx_outline_place (outline, node->args[i])] == CONVERTED;
 
     any_converted |= converted;
     any_fixed |= !converted && pfx_is_live (node->args[i]);
@@ -78,7 +84,8 @@ find_way (const PfxLowering *lowering, const PfxNode *node, const guint8 *ways)
     case PFX_OP_ABS:
     case PFX_OP_MIN:
     case PFX_OP_MAX:
-      /* Floats go on until they meet 16-bit work: their range may yet narrow. */
+      /* Floats go on until they meet 16-bit work: their range may yet narrow.
+       */
       return any_converted && !any_fixed ? CONVERTED : FIXED;
     default:
       return CONVERTED;
@@ -106,7 +113,8 @@ find_ways (const PfxLowering *lowering, guint8 *ways)
       needed[place] = TRUE;
     else if (!is_direct_scan (lowering, root))
       needed[pfx_outline_place (outline,
-          without_store_clamp (outline, root, layout->channels[i / 4].depth))] = TRUE;
+          without_store_clamp (outline, root, layout->channels[i / 4].depth))] =
+          TRUE;
   }
   for (guint i = outline->order->len; i-- > 0;) {
     const PfxNode *node = outline->order->pdata[i];
@@ -119,7 +127,8 @@ find_ways (const PfxLowering *lowering, guint8 *ways)
   }
 }
 
-/* The sample goes to the top of the lane, which leaves the most bits below it. */
+/* The sample goes to the top of the lane, which leaves the most bits below it.
+ */
 static PfxFixed
 scan_number (Fixer *f, const PfxNode *scan)
 {
@@ -134,7 +143,8 @@ scan_number (Fixer *f, const PfxNode *scan)
     value = pfx_emit_shift (code, PFX_SHLW, value, free_bits);
   else
     value = pfx_emit (code, PFX_ANDW, value, pfx_emit_constant (code, 2, top));
-  return pfx_fixed_lanes (value, top, (PfxScale){ 0, ldexp (1, -(gint) free_bits) }, 0);
+  return pfx_fixed_lanes (
+      value, top, (PfxScale){ 0, ldexp (1, -(gint) free_bits) }, 0);
 }
 
 static PfxFixed
@@ -156,8 +166,8 @@ bound (Fixer *f, PfxFixed *a, const PfxFixed *b, gboolean upper)
   PfxFixed difference = *b;
   pfx_fixed_scale (&difference, -1);
   pfx_fixed_add (&f->unit, &difference, *a);
-  PfxFixed result =
-      pfx_fixed_clamp (&f->unit, &difference, upper ? -INFINITY : 0, upper ? 0 : INFINITY);
+  PfxFixed result = pfx_fixed_clamp (
+      &f->unit, &difference, upper ? -INFINITY : 0, upper ? 0 : INFINITY);
   pfx_fixed_add (&f->unit, &result, *b);
   return result;
 }
@@ -237,7 +247,8 @@ pack_sample (Fixer *f, const PfxField *field)
   const PfxNode *node = field->node;
   PfxFixed number;
 
-  if (is_direct_scan (lowering, node) && pfx_channel_read_by (lowering, node)->size <= 2) {
+  if (is_direct_scan (lowering, node) &&
+      pfx_channel_read_by (lowering, node)->size <= 2) {
     if (channel->size == 1 && pfx_channel_read_by (lowering, node)->size == 1) {
       guint shift;
       gint word = pfx_lower_scan (lowering, node, 2, &shift);
@@ -265,7 +276,8 @@ pack_word (gpointer data, const PfxField *fields, guint n_fields, gint size)
 
   if (n_fields == 1)
     return low;
-  return pfx_emit (f->lowering.code, PFX_MERGEB, low, pack_sample (f, &fields[1]));
+  return pfx_emit (
+      f->lowering.code, PFX_MERGEB, low, pack_sample (f, &fields[1]));
 }
 
 static PfxCode *
@@ -299,7 +311,8 @@ gboolean
 pfx_may_lower_to_fixed (const PfxOutline *outline)
 {
   const PfxTask *task = &outline->task;
-  guint depth = pfx_plan_image (task->plan, task->stage->image)->layout.channels[0].depth;
+  guint depth =
+      pfx_plan_image (task->plan, task->stage->image)->layout.channels[0].depth;
 
   return task->block && depth > 0 && depth <= MAX_DEPTH &&
       outline->order->len <= MAX_NODES;

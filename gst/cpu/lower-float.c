@@ -50,7 +50,8 @@ scan_code (PfxLowering *lowering, const PfxNode *scan)
 static gboolean
 is_code_scan (const PfxLowering *lowering, const PfxNode *node)
 {
-  return node->op == PFX_OP_SCAN && !pfx_outline_imports (lowering->outline, node) &&
+  return node->op == PFX_OP_SCAN &&
+      !pfx_outline_imports (lowering->outline, node) &&
       pfx_channel_read_by (lowering, node)->size != sizeof (float);
 }
 
@@ -63,8 +64,10 @@ pfx_float_of (PfxLowering *lowering, const PfxNode *node)
   if (*value != PFX_NONE)
     return *value;
   if (is_code_scan (lowering, node))
-    *value = pfx_emit (lowering->code, PFX_ITOF, scan_code (lowering, node), PFX_NONE);
-  else if (node->op == PFX_OP_SCAN && !pfx_outline_imports (lowering->outline, node))
+    *value = pfx_emit (
+        lowering->code, PFX_ITOF, scan_code (lowering, node), PFX_NONE);
+  else if (node->op == PFX_OP_SCAN &&
+      !pfx_outline_imports (lowering->outline, node))
     *value = pfx_lower_scan (lowering, node, 4, &shift);
   else
     *value = pfx_lower_import (lowering, node, 4);
@@ -75,7 +78,8 @@ static gint
 lower_gather (PfxLowering *lowering, const PfxNode *read)
 {
   PfxCode *code = lowering->code;
-  guint mask = GPOINTER_TO_UINT (g_hash_table_lookup (lowering->outline->gathers, read));
+  guint mask =
+      GPOINTER_TO_UINT (g_hash_table_lookup (lowering->outline->gathers, read));
   guint n_args = pfx_ops[read->op].arity - 1;
   PfxAccess access = { PFX_ACCESS_IMAGE, (gint) read->args[0]->index / 4,
     .repeats = (read->index & PFX_READ_REPEATS) != 0, .x_parameter = PFX_NONE,
@@ -84,11 +88,12 @@ lower_gather (PfxLowering *lowering, const PfxNode *read)
 
   for (guint i = 0; i < n_args; i++)
     at[i] = pfx_float_of (lowering, read->args[i + 1]);
-  gint gather = pfx_emit_instruction (code, PFX_GATHER, 4,
-      pfx_code_add_access (code, access), at, n_args);
+  gint gather = pfx_emit_instruction (
+      code, PFX_GATHER, 4, pfx_code_add_access (code, access), at, n_args);
   for (guint c = 0; c < 4; c++)
-    parts[c] = mask >> c & 1 ? pfx_emit_instruction (code, PFX_PART, 4, c, &gather, 1)
-                             : PFX_NONE;
+    parts[c] = mask >> c & 1
+        ? pfx_emit_instruction (code, PFX_PART, 4, c, &gather, 1)
+        : PFX_NONE;
   return parts[read->args[0]->index % 4];
 }
 
@@ -102,7 +107,8 @@ is_zero (const PfxNode *node)
 static gboolean
 never_negative (const PfxNode *node)
 {
-  return !(node->deps & PFX_ON_VALUES) && node->range.lo >= 0 && !node->range.maybe_nan;
+  return !(node->deps & PFX_ON_VALUES) && node->range.lo >= 0 &&
+      !node->range.maybe_nan;
 }
 
 static gint
@@ -115,8 +121,10 @@ lower_select (PfxLowering *lowering, const PfxNode *node)
 
   if (is_zero (node->args[2]))
     return pfx_emit (code, PFX_ANDL, mask, a);
-  gint difference = is_zero (node->args[1]) ? b : pfx_emit (code, PFX_XORL, a, b);
-  return pfx_emit (code, PFX_XORL, pfx_emit (code, PFX_ANDL, difference, mask), b);
+  gint difference =
+      is_zero (node->args[1]) ? b : pfx_emit (code, PFX_XORL, a, b);
+  return pfx_emit (
+      code, PFX_XORL, pfx_emit (code, PFX_ANDL, difference, mask), b);
 }
 
 static gint
@@ -134,8 +142,10 @@ lower_operation (PfxLowering *lowering, const PfxNode *node)
   gint a = pfx_float_of (lowering, node->args[0]);
   gint b = node->args[1] ? pfx_float_of (lowering, node->args[1]) : PFX_NONE;
   /* ORC does not take a shift's count modulo 32. */
-  if (node->op >= PFX_OP_SHL && node->op <= PFX_OP_USHR && node->args[1]->op == PFX_OP_CONST)
-    return pfx_emit_shift (code, direct[node->op] - 1, a, pfx_code_at (code, b)->imm % 32);
+  if (node->op >= PFX_OP_SHL && node->op <= PFX_OP_USHR &&
+      node->args[1]->op == PFX_OP_CONST)
+    return pfx_emit_shift (
+        code, direct[node->op] - 1, a, pfx_code_at (code, b)->imm % 32);
 
   switch (node->op) {
     case PFX_OP_SQUARE:
@@ -145,7 +155,8 @@ lower_operation (PfxLowering *lowering, const PfxNode *node)
       /* Floats order as integers do unless both are negative, and ORC's integer
        * rules are the shorter. */
       if (never_negative (node->args[1]) && !node->args[0]->range.maybe_nan)
-        return pfx_emit (code, node->op == PFX_OP_MIN ? PFX_MINSL : PFX_MAXSL, a, b);
+        return pfx_emit (
+            code, node->op == PFX_OP_MIN ? PFX_MINSL : PFX_MAXSL, a, b);
       return pfx_emit (code, direct[node->op] - 1, a, b);
     case PFX_OP_ABS:
       return with_constant (code, PFX_ANDL, a, ~SIGN_BIT);
@@ -158,10 +169,12 @@ lower_operation (PfxLowering *lowering, const PfxNode *node)
     case PFX_OP_ILT:
       return pfx_emit (code, PFX_GTL, b, a);
     case PFX_OP_ULT:
-      return pfx_emit (code, PFX_GTL, with_constant (code, PFX_XORL, b, SIGN_BIT),
+      return pfx_emit (code, PFX_GTL,
+          with_constant (code, PFX_XORL, b, SIGN_BIT),
           with_constant (code, PFX_XORL, a, SIGN_BIT));
     case PFX_OP_UTOF:
-      return pfx_emit (code, never_negative (node->args[0]) ? PFX_ITOF : PFX_UTOF, a, PFX_NONE);
+      return pfx_emit (code,
+          never_negative (node->args[0]) ? PFX_ITOF : PFX_UTOF, a, PFX_NONE);
     case PFX_OP_AS_INT:
     case PFX_OP_AS_FLOAT:
       return a;
@@ -185,7 +198,8 @@ pfx_lower_floats (PfxLowering *lowering, guint8 *marks)
   }
   for (guint i = 0; i < outline->order->len; i++)
     if (marks[i])
-      lowering->floats[i] = lower_operation (lowering, outline->order->pdata[i]);
+      lowering->floats[i] =
+          lower_operation (lowering, outline->order->pdata[i]);
 }
 
 static gint
@@ -228,7 +242,8 @@ pack_word (gpointer data, const PfxField *fields, guint n_fields, gint size)
     if (is_code_scan (lowering, fields[i].node)) {
       field = scan_code (lowering, fields[i].node);
     } else {
-      field = with_constant (code, PFX_ADDF, pfx_float_of (lowering, fields[i].node),
+      field = with_constant (code, PFX_ADDF,
+          pfx_float_of (lowering, fields[i].node),
           pfx_float_bits (PFX_ROUNDER));
       excess += pfx_float_bits (PFX_ROUNDER) << shift;
     }
@@ -245,11 +260,12 @@ static void
 store_hoist (PfxLowering *lowering, guint index)
 {
   const PfxHoist *hoist = &lowering->outline->task.hoists[index];
-  gint value = hoist->size == 4 ? pfx_float_of (lowering, hoist->node)
-                                : pfx_quantised_float_of (lowering, hoist->node);
-  PfxAccess access = { PFX_ACCESS_TABLE, .size = hoist->size, .pitch = hoist->size,
-    .x_parameter = PFX_NONE, .y_parameter = PFX_NONE, .table = PFX_TABLE_OWN,
-    .hoist = (gint) index };
+  gint value = hoist->size == 4
+      ? pfx_float_of (lowering, hoist->node)
+      : pfx_quantised_float_of (lowering, hoist->node);
+  PfxAccess access = { PFX_ACCESS_TABLE, .size = hoist->size,
+    .pitch = hoist->size, .x_parameter = PFX_NONE, .y_parameter = PFX_NONE,
+    .table = PFX_TABLE_OWN, .hoist = (gint) index };
 
   pfx_emit_instruction (lowering->code, PFX_STORE, hoist->size,
       pfx_code_add_access (lowering->code, access), &value, 1);

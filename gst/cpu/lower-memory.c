@@ -40,15 +40,17 @@ pfx_lower_import (PfxLowering *lowering, const PfxNode *node, gint size)
     .y_parameter = PFX_NONE };
 
   if (node->op == PFX_OP_CONST && size == 4)
-    return pfx_emit_constant (code, 4, pfx_number_bits (node->type, node->range.lo));
+    return pfx_emit_constant (
+        code, 4, pfx_number_bits (node->type, node->range.lo));
   if (pfx_rate (node) <= PFX_RATE_ROW)
     return pfx_emit_instruction (code, PFX_PARAMETER, size,
         pfx_code_add_parameter (code, node, size), NULL, 0);
 
   if (pfx_outline_imports (lowering->outline, node)) {
-    access.table =
-        pfx_rate (node) == PFX_RATE_COLUMN ? PFX_TABLE_COLUMNS : PFX_TABLE_STATICS;
-    access.hoist = pfx_code_add_hoist (code, access.table, (PfxHoist){ node, size });
+    access.table = pfx_rate (node) == PFX_RATE_COLUMN ? PFX_TABLE_COLUMNS
+                                                      : PFX_TABLE_STATICS;
+    access.hoist =
+        pfx_code_add_hoist (code, access.table, (PfxHoist){ node, size });
   } else {
     access = row_access (lowering, PFX_ACCESS_STRETCHED, node, node->args[2]);
     access.channel = (gint) node->args[0]->id;
@@ -69,11 +71,13 @@ word_size (gint pitch, gint most)
 }
 
 gint
-pfx_lower_scan (PfxLowering *lowering, const PfxNode *scan, gint most, guint *shift)
+pfx_lower_scan (
+    PfxLowering *lowering, const PfxNode *scan, gint most, guint *shift)
 {
   const PfxChannel *channel = pfx_channel_read_by (lowering, scan);
   const PfxNode *offset = scan->args[2];
-  PfxAccess access = row_access (lowering, PFX_ACCESS_PLANE, scan, scan->args[3]);
+  PfxAccess access =
+      row_access (lowering, PFX_ACCESS_PLANE, scan, scan->args[3]);
   gint byte = channel->offset;
 
   access.pitch = (gint) PFX_SCAN_STRIDE (scan) * channel->step;
@@ -108,8 +112,8 @@ find_line (const PfxTask *task, gint plane, gint row)
   const PfxStage *stage = task->stage;
   const PfxLayout *layout = &pfx_plan_image (task->plan, stage->image)->layout;
   Line line = { .unchanged = stage->image == PFX_OUTPUT_IMAGE &&
-        pfx_layout_equal (layout,
-            &pfx_plan_image (task->plan, PFX_INPUT_IMAGE)->layout) };
+        pfx_layout_equal (
+            layout, &pfx_plan_image (task->plan, PFX_INPUT_IMAGE)->layout) };
 
   for (guint c = 0; c < 4; c++) {
     const PfxChannel *channel = &layout->channels[c];
@@ -124,8 +128,8 @@ find_line (const PfxTask *task, gint plane, gint row)
       line.place = (PfxCopy){ plane,
         (stage->block_width >> channel->x_shift) * channel->step,
         stage->block_height >> channel->y_shift, row };
-      line.unchanged &= pfx_stage_reads_own_sample (task->plan, stage, node,
-          PFX_INPUT_IMAGE, c, row, column);
+      line.unchanged &= pfx_stage_reads_own_sample (
+          task->plan, stage, node, PFX_INPUT_IMAGE, c, row, column);
     }
   }
   return line;
@@ -155,8 +159,8 @@ store_line (PfxLowering *lowering, const Line *line, gint most, PfxPack pack,
         }
     words[w] = pack (data, fields, n_fields, size);
   }
-  pfx_emit_instruction (lowering->code, n_words == 1 ? PFX_STORE : PFX_WEAVE, size,
-      pfx_code_add_access (lowering->code, access), words, n_words);
+  pfx_emit_instruction (lowering->code, n_words == 1 ? PFX_STORE : PFX_WEAVE,
+      size, pfx_code_add_access (lowering->code, access), words, n_words);
 }
 
 void

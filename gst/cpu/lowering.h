@@ -55,13 +55,14 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PfxLowering, pfx_lowering_clear)
 
 /* lower-memory.c */
 
-const PfxChannel *pfx_channel_read_by (const PfxLowering *lowering,
-    const PfxNode *read);
+const PfxChannel *pfx_channel_read_by (
+    const PfxLowering *lowering, const PfxNode *read);
 /* A leaf other than a SCAN, as it is (size 4) or on its scale (size 2). */
 gint pfx_lower_import (PfxLowering *lowering, const PfxNode *node, gint size);
-/* A word of at most `most` bytes that holds the sample, from bit `*shift` up. */
-gint pfx_lower_scan (PfxLowering *lowering, const PfxNode *scan, gint most,
-    guint *shift);
+/* A word of at most `most` bytes that holds the sample, from bit `*shift` up.
+ */
+gint pfx_lower_scan (
+    PfxLowering *lowering, const PfxNode *scan, gint most, guint *shift);
 
 /* A sample within a stored word. */
 typedef struct {
@@ -70,12 +71,12 @@ typedef struct {
   guint byte;
 } PfxField;
 
-typedef gint (*PfxPack) (gpointer data, const PfxField *fields, guint n_fields,
-    gint size);
+typedef gint (*PfxPack) (
+    gpointer data, const PfxField *fields, guint n_fields, gint size);
 
 /* Stores the task's block, in words of at most `most` bytes from `pack`. */
-void pfx_lower_stores (PfxLowering *lowering, gint most, PfxPack pack,
-    gpointer data);
+void pfx_lower_stores (
+    PfxLowering *lowering, gint most, PfxPack pack, gpointer data);
 
 /* lower-float.c */
 
@@ -88,7 +89,7 @@ PfxCode *pfx_lower_to_float (const PfxOutline *outline);
 
 /* lower-fixed.c */
 
-/* Code for a block in 16-bit lanes; NULL if that would not be accurate, or would
- * cost `to_beat` or more. */
+/* Code for a block in 16-bit lanes; NULL if that would not be accurate, or
+ * would cost `to_beat` or more. */
 PfxCode *pfx_lower_to_fixed (const PfxOutline *outline, guint to_beat);
 gboolean pfx_may_lower_to_fixed (const PfxOutline *outline);

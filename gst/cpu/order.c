@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Depth first, deepest operand first; and an instruction that would be the last to
- * use a value runs as soon as it can. */
+/* Depth first, deepest operand first; and an instruction that would be the last
+ * to use a value runs as soon as it can. */
 
 #include "cpu/order.h"
 
@@ -113,7 +113,8 @@ pfx_code_order (const PfxCode *code, guint *n_users)
     if (is_effect (pfx_code_at (code, root)))
       g_array_append_val (path, root);
     while (path->len > 0) {
-      gint missing = deepest_missing (&s, g_array_index (path, gint, path->len - 1));
+      gint missing =
+          deepest_missing (&s, g_array_index (path, gint, path->len - 1));
 
       if (missing == PFX_NONE)
         place (&s, pop (path));

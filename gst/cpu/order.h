@@ -13,5 +13,6 @@ pfx_is_source (const PfxInstruction *instruction)
   return instruction->args[0] == PFX_NONE;
 }
 
-/* The values that some store needs, sources aside. Fills `n_users`, by value. */
+/* The values that some store needs, sources aside. Fills `n_users`, by value.
+ */
 GArray *pfx_code_order (const PfxCode *code, guint *n_users);

@@ -42,14 +42,16 @@ weigh_static (const PfxPlan *plan, const PfxNode *node, GHashTable *statics)
   for (guint i = 0; i < pfx_ops[node->op].arity; i++) {
     const Static *operand = g_hash_table_lookup (statics, node->args[i]);
 
-    result.open |= node->args[i]->deps == PFX_ON_VALUES || (operand && operand->open);
+    result.open |=
+        node->args[i]->deps == PFX_ON_VALUES || (operand && operand->open);
     if (operand) {
       result.cost = MIN (result.cost + operand->cost, 1000);
       result.caches += operand->caches;
     }
   }
   if (result.caches > MAX_OPEN_TERMS ||
-      (node->op != PFX_OP_ADD && node->op != PFX_OP_SUB && node->op != PFX_OP_MUL))
+      (node->op != PFX_OP_ADD && node->op != PFX_OP_SUB &&
+          node->op != PFX_OP_MUL))
     result.open = FALSE;
   if (!result.open)
     result.caches = 1;
@@ -65,9 +67,11 @@ is_below_static (const PfxNode *node, gpointer data)
 static void
 choose_cached (PfxOutline *outline)
 {
-  g_autoptr (GPtrArray) order = pfx_graph_order ((PfxNode **) outline->roots->pdata,
-      outline->roots->len, is_below_static, NULL);
-  g_autoptr (GHashTable) statics = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  g_autoptr (GPtrArray) order =
+      pfx_graph_order ((PfxNode **) outline->roots->pdata, outline->roots->len,
+          is_below_static, NULL);
+  g_autoptr (GHashTable) statics =
+      g_hash_table_new_full (NULL, NULL, NULL, g_free);
 
   for (guint i = 0; i < order->len; i++) {
     PfxNode *node = order->pdata[i];
@@ -96,7 +100,8 @@ pfx_outline_is_leaf (const PfxOutline *outline, const PfxNode *node)
 {
   return node->op == PFX_OP_SCAN || node->op == PFX_OP_CHANNEL ||
       pfx_outline_imports (outline, node) ||
-      (node->op == PFX_OP_STRETCH && pfx_rate (node->args[1]) == PFX_RATE_COLUMN);
+      (node->op == PFX_OP_STRETCH &&
+          pfx_rate (node->args[1]) == PFX_RATE_COLUMN);
 }
 
 static gboolean
@@ -115,7 +120,8 @@ find_order (PfxOutline *outline)
 
   for (guint i = 0; i < order->len; i++)
     n_cached += g_hash_table_contains (outline->cached, order->pdata[i]);
-  if (n_cached <= MAX_CACHES_PER_PIXEL * stage->block_width * stage->block_height)
+  if (n_cached <=
+      MAX_CACHES_PER_PIXEL * stage->block_width * stage->block_height)
     return order;
   g_ptr_array_unref (order);
   g_hash_table_remove_all (outline->cached);
@@ -137,8 +143,9 @@ same_gather (gconstpointer first, gconstpointer second)
   const PfxNode *a = first, *b = second;
 
   return a->op == b->op && a->index == b->index &&
-      a->args[0]->index / 4 == b->args[0]->index / 4 && a->args[1] == b->args[1] &&
-      a->args[2] == b->args[2] && a->args[3] == b->args[3];
+      a->args[0]->index / 4 == b->args[0]->index / 4 &&
+      a->args[1] == b->args[1] && a->args[2] == b->args[2] &&
+      a->args[3] == b->args[3];
 }
 
 static void
@@ -154,7 +161,8 @@ count_uses (PfxOutline *outline)
     for (guint j = 0; j < pfx_ops[node->op].arity; j++)
       outline->uses[pfx_outline_place (outline, node->args[j])]++;
     if (pfx_op_reads_image (node->op)) {
-      guint mask = GPOINTER_TO_UINT (g_hash_table_lookup (outline->gathers, node));
+      guint mask =
+          GPOINTER_TO_UINT (g_hash_table_lookup (outline->gathers, node));
 
       g_hash_table_insert (outline->gathers, node,
           GUINT_TO_POINTER (mask | 1u << node->args[0]->index % 4));

@@ -38,7 +38,8 @@ pfx_renderer_new (PfxReport report, gpointer data)
 
   *renderer = (PfxRenderer){ report, data, FALSE, pfx_crew_new () };
   for (guint i = 0; i < N_PARTS; i++)
-    renderer->parts[i] = (Part){ pfx_planner_new (field_of (i)), pfx_executor_new () };
+    renderer->parts[i] =
+        (Part){ pfx_planner_new (field_of (i)), pfx_executor_new () };
   return renderer;
 }
 
@@ -76,8 +77,8 @@ work_of (const PfxPlan *plan)
 }
 
 PfxWork
-pfx_renderer_prepare (PfxRenderer *renderer, const PfxScene *scene, guint *culprit,
-    GError **error)
+pfx_renderer_prepare (PfxRenderer *renderer, const PfxScene *scene,
+    guint *culprit, GError **error)
 {
   /* Each field needs a row of every channel. */
   gboolean by_fields = scene->interlaced && scene->input.height > 1;
@@ -138,7 +139,8 @@ notice_refused_jit (const PfxRenderer *renderer)
   if (renderer->report && !pfx_jit_target () &&
       g_atomic_int_compare_and_exchange (&noticed, FALSE, TRUE))
     renderer->report (TRUE,
-        "ORC cannot generate code here, so the portable executor is used", renderer->data);
+        "ORC cannot generate code here, so the portable executor is used",
+        renderer->data);
 }
 
 void
@@ -154,8 +156,8 @@ pfx_renderer_run (PfxRenderer *renderer, const PfxImage *source,
 
     if (!part->plan)
       continue;
-    PfxImage from =
-        part_of (source, field_of (i), &pfx_plan_image (part->plan, PFX_INPUT_IMAGE)->layout);
+    PfxImage from = part_of (source, field_of (i),
+        &pfx_plan_image (part->plan, PFX_INPUT_IMAGE)->layout);
     PfxImage to = part_of (destination, field_of (i),
         &pfx_plan_image (part->plan, PFX_OUTPUT_IMAGE)->layout);
 

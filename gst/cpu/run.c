@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Rows, edges and tails are handled here, once, so that no kernel knows of them. */
+/* Rows, edges and tails are handled here, once, so that no kernel knows of
+ * them. */
 
 #include "cpu/run.h"
 #include "cpu/edges.h"
@@ -70,8 +71,8 @@ take (guint8 *memory, gsize *used, gsize bytes)
 static gboolean
 stretch_alike (const PfxAccess *a, const PfxAccess *b)
 {
-  return a->kind == b->kind && a->channel == b->channel && a->hoist == b->hoist &&
-      a->size == b->size && a->repeats == b->repeats;
+  return a->kind == b->kind && a->channel == b->channel &&
+      a->hoist == b->hoist && a->size == b->size && a->repeats == b->repeats;
 }
 
 static void
@@ -81,12 +82,16 @@ begin_place (PfxCursor *cursor, gint index, guint8 *staging)
   const PfxAccess *access = pfx_code_access (run->code, index);
   Place *place = &cursor->places[index];
 
-  *place = (Place){ .extent = { G_MAXINT, G_MAXINT, G_MAXINT }, .staging = staging,
-    .cached_y = -1, .next_alike = index };
+  *place = (Place){ .extent = { G_MAXINT, G_MAXINT, G_MAXINT },
+    .staging = staging,
+    .cached_y = -1,
+    .next_alike = index };
   if (access->kind == PFX_ACCESS_TABLE)
     return;
-  place->extent = pfx_plane_extent (&run->images[access->image].layout, access->plane);
-  for (gint other = index - 1; access->kind == PFX_ACCESS_STRETCHED && other >= 0; other--)
+  place->extent =
+      pfx_plane_extent (&run->images[access->image].layout, access->plane);
+  for (gint other = index - 1;
+       access->kind == PFX_ACCESS_STRETCHED && other >= 0; other--)
     if (stretch_alike (access, pfx_code_access (run->code, other))) {
       place->next_alike = cursor->places[other].next_alike;
       cursor->places[other].next_alike = index;
@@ -102,16 +107,20 @@ lay_out (PfxCursor *cursor, guint8 *memory)
   const PfxCode *code = run->code;
   gsize used = 0, strip = cursor->strip;
 
-  cursor->lanes = take (memory, &used, code->instructions->len * sizeof (void *));
-  cursor->parameters = take (memory, &used, code->parameters->len * sizeof (guint32));
+  cursor->lanes =
+      take (memory, &used, code->instructions->len * sizeof (void *));
+  cursor->parameters =
+      take (memory, &used, code->parameters->len * sizeof (guint32));
   cursor->places = take (memory, &used, code->accesses->len * sizeof (Place));
-  cursor->slots = take (memory, &used, run->kernel->n_slots * cursor->slot_size);
+  cursor->slots =
+      take (memory, &used, run->kernel->n_slots * cursor->slot_size);
   cursor->splats = take (memory, &used, N_SPLATS * cursor->slot_size);
   cursor->wide = take (memory, &used, MAX_LOAD_PITCH * strip);
   cursor->stretched = take (memory, &used, run->lanes * sizeof (float));
   for (guint i = 0; i < code->accesses->len; i++) {
     const PfxAccess *access = pfx_code_access (code, i);
-    gsize size = access->kind == PFX_ACCESS_STRETCHED ? (gsize) run->lanes * access->size
+    gsize size = access->kind == PFX_ACCESS_STRETCHED
+        ? (gsize) run->lanes * access->size
         : access->kind == PFX_ACCESS_PLANE && access->table == PFX_TABLE_OWN
         ? MAX_STORE_PITCH * strip
         : 0;
@@ -128,14 +137,17 @@ quantise (const PfxRun *run, const PfxNode *node, double value)
 {
   PfxScale scale = pfx_scale_of (run->plan->evaluation->ranges[node->id]);
 
-  return (guint32) (pfx_clampf ((float) ((value - scale.zero) / scale.unit), 0, G_MAXUINT16) + 0.5f);
+  return (guint32) (pfx_clampf ((float) ((value - scale.zero) / scale.unit), 0,
+                        G_MAXUINT16) +
+      0.5f);
 }
 
 void
 pfx_cursor_begin (PfxCursor *cursor, const PfxRun *run)
 {
   const PfxCode *code = run->code;
-  gint strip = CLAMP (STRIP_BYTES / (gint) MAX (run->kernel->busy_bytes, 1), MIN_STRIP, MAX_STRIP);
+  gint strip = CLAMP (STRIP_BYTES / (gint) MAX (run->kernel->busy_bytes, 1),
+      MIN_STRIP, MAX_STRIP);
   gint n_strips = (run->lanes - 1) / strip + 1;
 
   cursor->run = run;
@@ -154,18 +166,21 @@ pfx_cursor_begin (PfxCursor *cursor, const PfxRun *run)
   for (guint value = 0; value < code->instructions->len; value++) {
     gint slot = run->kernel->slots[value];
 
-    cursor->lanes[value] = slot == PFX_NONE ? NULL : cursor->slots + slot * cursor->slot_size;
+    cursor->lanes[value] =
+        slot == PFX_NONE ? NULL : cursor->slots + slot * cursor->slot_size;
   }
   for (guint i = 0; i < code->parameters->len; i++) {
-    const PfxParameter *parameter = &g_array_index (code->parameters, PfxParameter, i);
+    const PfxParameter *parameter =
+        &g_array_index (code->parameters, PfxParameter, i);
     const PfxNode *node = parameter->node;
 
     cursor->parameters[i] = parameter->bits;
     if (node && parameter->hoist == PFX_NONE) {
       double value = run->plan->evaluation->values[node->id];
 
-      cursor->parameters[i] = parameter->size == 2 ? quantise (run, node, value)
-                                                   : pfx_number_bits (node->type, value);
+      cursor->parameters[i] = parameter->size == 2
+          ? quantise (run, node, value)
+          : pfx_number_bits (node->type, value);
     }
   }
 }
@@ -173,13 +188,15 @@ pfx_cursor_begin (PfxCursor *cursor, const PfxRun *run)
 static gint
 whole_parameter (const PfxCursor *cursor, gint index)
 {
-  return (gint) pfx_clampf (pfx_bits_float (cursor->parameters[index]), -MAX_OFFSET * 256, MAX_OFFSET * 256);
+  return (gint) pfx_clampf (pfx_bits_float (cursor->parameters[index]),
+      -MAX_OFFSET * 256, MAX_OFFSET * 256);
 }
 
 static gint
 wrap (gint index, gint count, gboolean repeats)
 {
-  return repeats ? (index % count + count) % count : CLAMP (index, 0, count - 1);
+  return repeats ? (index % count + count) % count
+                 : CLAMP (index, 0, count - 1);
 }
 
 static void
@@ -188,17 +205,19 @@ fill_stretch (PfxCursor *cursor, const PfxAccess *access, Place *place)
   const PfxRun *run = cursor->run;
   const PfxTable *columns = run->tables[PFX_TABLE_COLUMNS];
   const PfxNode *channel = pfx_graph_node (run->plan->graph, access->channel);
-  const float *at[3] = { (const float *) (columns->data + columns->offsets[access->hoist]) };
+  const float *at[3] = { (
+      const float *) (columns->data + columns->offsets[access->hoist]) };
   float *results[4] = { NULL };
 
-  results[channel->index % 4] = access->size == 4 ? (float *) place->staging : cursor->stretched;
+  results[channel->index % 4] =
+      access->size == 4 ? (float *) place->staging : cursor->stretched;
   pfx_gather (PFX_OP_STRETCH, &run->images[access->image], access->repeats, at,
       place->wanted_y, results, run->lanes);
   if (access->size == 2) {
     PfxScale scale = pfx_scale_of (run->plan->evaluation->ranges[channel->id]);
 
-    pfx_quantise ((guint16 *) place->staging, cursor->stretched, (float) scale.zero,
-        (float) (1 / scale.unit), run->lanes);
+    pfx_quantise ((guint16 *) place->staging, cursor->stretched,
+        (float) scale.zero, (float) (1 / scale.unit), run->lanes);
   }
   place->cached_y = place->wanted_y;
 }
@@ -247,19 +266,21 @@ locate (PfxCursor *cursor, const PfxAccess *access, Place *place, gint row)
   if (access->kind == PFX_ACCESS_TABLE) {
     const PfxTable *table = run->tables[access->table];
 
-    place->row = table->data + row * table->stride + table->offsets[access->hoist];
+    place->row =
+        table->data + row * table->stride + table->offsets[access->hoist];
     return;
   }
 
   const PfxImage *image = &run->images[access->image];
-  gint y = access->y_parameter == PFX_NONE ? access->y_stride * row + access->y_offset
-                                           : whole_parameter (cursor, access->y_parameter);
+  gint y = access->y_parameter == PFX_NONE
+      ? access->y_stride * row + access->y_offset
+      : whole_parameter (cursor, access->y_parameter);
   gboolean is_store = access->table == PFX_TABLE_OWN;
 
   place->wanted_y = wrap (y, place->extent.rows, access->repeats);
-  place->row = is_store && y != place->wanted_y
-      ? NULL
-      : image->data[access->plane] + place->wanted_y * image->stride[access->plane];
+  place->row = is_store && y != place->wanted_y ? NULL
+                                                : image->data[access->plane] +
+          place->wanted_y * image->stride[access->plane];
   place->byte = access->byte;
   if (access->x_parameter != PFX_NONE) {
     gint x = whole_parameter (cursor, access->x_parameter);
@@ -279,13 +300,15 @@ begin_row (PfxCursor *cursor, gint row)
   gboolean stretches = FALSE;
 
   for (guint i = 0; rows && i < code->parameters->len; i++) {
-    const PfxParameter *parameter = &g_array_index (code->parameters, PfxParameter, i);
+    const PfxParameter *parameter =
+        &g_array_index (code->parameters, PfxParameter, i);
 
     if (parameter->hoist == PFX_NONE)
       continue;
     const void *column = rows->data + rows->offsets[parameter->hoist];
-    cursor->parameters[i] = parameter->size == 2 ? ((const guint16 *) column)[row]
-                                                 : ((const guint32 *) column)[row];
+    cursor->parameters[i] = parameter->size == 2
+        ? ((const guint16 *) column)[row]
+        : ((const guint32 *) column)[row];
   }
   for (guint i = 0; i < code->accesses->len; i++) {
     const PfxAccess *access = pfx_code_access (code, i);
@@ -303,7 +326,8 @@ begin_row (PfxCursor *cursor, gint row)
 static gboolean
 is_aligned (const guint8 *lanes, const PfxAccess *access)
 {
-  return ((guintptr) lanes & (access->size - 1)) == 0 || access->pitch != access->size;
+  return ((guintptr) lanes & (access->size - 1)) == 0 ||
+      access->pitch != access->size;
 }
 
 static guint8 *
@@ -319,8 +343,9 @@ find_lanes (PfxCursor *cursor, guint index, gint x, gint n, guint8 *staging)
   if (start >= 0 && start + length <= place->extent.whole_bytes &&
       is_aligned (place->row + start, access))
     return place->row + start;
-  pfx_extend_row (staging, place->row, &cursor->run->images[access->image].layout,
-      access->plane, access->repeats, start, length);
+  pfx_extend_row (staging, place->row,
+      &cursor->run->images[access->image].layout, access->plane,
+      access->repeats, start, length);
   return staging;
 }
 
@@ -332,8 +357,10 @@ find_store (PfxCursor *cursor, gint store, gint x, gint n)
   const PfxAccess *access = pfx_code_access (run->code, index);
   Place *place = &cursor->places[index];
 
-  place->staged = !place->row || (gint64) (x + n) * access->pitch > place->extent.bytes ||
-      !is_aligned (place->row, access) || (run->in_place && run->kernel->too_early[store]);
+  place->staged = !place->row ||
+      (gint64) (x + n) * access->pitch > place->extent.bytes ||
+      !is_aligned (place->row, access) ||
+      (run->in_place && run->kernel->too_early[store]);
   cursor->lanes[store] =
       place->staged ? place->staging : place->row + (gsize) x * access->pitch;
 }
@@ -344,7 +371,9 @@ flush_stores (PfxCursor *cursor, gint x, gint n)
   const PfxRun *run = cursor->run;
 
   for (guint i = 0; i < run->kernel->stores->len; i++) {
-    guint index = pfx_code_at (run->code, g_array_index (run->kernel->stores, gint, i))->imm;
+    guint index =
+        pfx_code_at (run->code, g_array_index (run->kernel->stores, gint, i))
+            ->imm;
     const Place *place = &cursor->places[index];
     gint pitch = pfx_code_access (run->code, index)->pitch;
 
@@ -359,7 +388,8 @@ scalar_of (const PfxCursor *cursor, gint value)
 {
   const PfxInstruction *scalar = pfx_code_at (cursor->run->code, value);
 
-  return scalar->op == PFX_CONSTANT ? scalar->imm : cursor->parameters[scalar->imm];
+  return scalar->op == PFX_CONSTANT ? scalar->imm
+                                    : cursor->parameters[scalar->imm];
 }
 
 static void
@@ -373,13 +403,15 @@ run_program (PfxCursor *cursor, const PfxStep *step, gint n)
   for (guint i = 0; i < step->n_sources; i++)
     executor->arrays[ORC_VAR_S1 + i] = cursor->lanes[step->sources[i]];
   for (guint i = 0; i < step->n_parameters; i++)
-    executor->params[ORC_VAR_P1 + i] = (gint) scalar_of (cursor, step->parameters[i]);
+    executor->params[ORC_VAR_P1 + i] =
+        (gint) scalar_of (cursor, step->parameters[i]);
   pfx_jit_run (step->program, executor);
 }
 
 /* Operand `i` as an array, even if it is a scalar. */
 static void *
-operand_lanes (PfxCursor *cursor, const PfxInstruction *instruction, guint i, gint n)
+operand_lanes (
+    PfxCursor *cursor, const PfxInstruction *instruction, guint i, gint n)
 {
   gint value = instruction->args[i];
 
@@ -389,7 +421,8 @@ operand_lanes (PfxCursor *cursor, const PfxInstruction *instruction, guint i, gi
     return cursor->lanes[value];
 
   guint8 *lanes = cursor->splats + i * cursor->slot_size;
-  pfx_splat (lanes, scalar_of (cursor, value), pfx_code_at (cursor->run->code, value)->size, n);
+  pfx_splat (lanes, scalar_of (cursor, value),
+      pfx_code_at (cursor->run->code, value)->size, n);
   return lanes;
 }
 
@@ -408,7 +441,8 @@ run_gather (PfxCursor *cursor, gint value, gint n)
     gint part = pfx_gather_part (run->code, value, c);
     results[c] = part == PFX_NONE ? NULL : cursor->lanes[part];
   }
-  pfx_gather (access->channel, &run->images[access->image], access->repeats, at, 0, results, n);
+  pfx_gather (access->channel, &run->images[access->image], access->repeats, at,
+      0, results, n);
 }
 
 static void
@@ -437,8 +471,8 @@ run_instruction (PfxCursor *cursor, gint value, gint row, gint x, gint n)
           cursor->slots + run->kernel->slots[value] * cursor->slot_size);
       break;
     case PFX_PICK:
-      pfx_pick (result, find_lanes (cursor, in->imm, x, n, cursor->wide), in->size,
-          pfx_code_access (run->code, in->imm)->pitch, n);
+      pfx_pick (result, find_lanes (cursor, in->imm, x, n, cursor->wide),
+          in->size, pfx_code_access (run->code, in->imm)->pitch, n);
       break;
     case PFX_COUNT:
       for (gint i = 0; i < n; i++)
@@ -453,18 +487,19 @@ run_instruction (PfxCursor *cursor, gint value, gint row, gint x, gint n)
     case PFX_WEAVE:
       for (guint i = 0; i < 4; i++)
         operands[i] = operand_lanes (cursor, in, i, n);
-      pfx_weave (result, operands, pfx_code_access (run->code, in->imm)->pitch / in->size,
-          in->size, n);
+      pfx_weave (result, operands,
+          pfx_code_access (run->code, in->imm)->pitch / in->size, in->size, n);
       break;
     case PFX_SPAN:
       widen_span (&run->spans[row], operand_lanes (cursor, in, 0, n), x, n);
       break;
     default: {
-      const void *second = in->args[1] == PFX_NONE ? NULL : cursor->lanes[in->args[1]];
+      const void *second =
+          in->args[1] == PFX_NONE ? NULL : cursor->lanes[in->args[1]];
       gboolean has_scalar = in->args[1] != PFX_NONE && !second;
 
-      pfx_arithmetic[in->op].loop (result, operand_lanes (cursor, in, 0, n), second,
-          has_scalar ? scalar_of (cursor, in->args[1]) : 0, n);
+      pfx_arithmetic[in->op].loop (result, operand_lanes (cursor, in, 0, n),
+          second, has_scalar ? scalar_of (cursor, in->args[1]) : 0, n);
     }
   }
 }
@@ -472,12 +507,14 @@ run_instruction (PfxCursor *cursor, gint value, gint row, gint x, gint n)
 static void
 copy_rows (const PfxRun *run, gint row, PfxSpan span)
 {
-  const PfxImage *from = &run->images[PFX_INPUT_IMAGE], *to = &run->images[run->destination];
+  const PfxImage *from = &run->images[PFX_INPUT_IMAGE],
+                 *to = &run->images[run->destination];
 
   for (guint i = 0; i < run->code->copies->len; i++) {
     const PfxCopy *copy = &g_array_index (run->code->copies, PfxCopy, i);
     PfxExtent extent = pfx_plane_extent (&to->layout, copy->plane);
-    gint y = copy->y_stride * row + copy->y_offset, start = span.start * copy->pitch;
+    gint y = copy->y_stride * row + copy->y_offset,
+         start = span.start * copy->pitch;
 
     if (y < extent.rows)
       memcpy (to->data[copy->plane] + y * to->stride[copy->plane] + start,

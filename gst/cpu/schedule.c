@@ -42,7 +42,8 @@ suits_orc (const Scheduler *s, gint value)
 
     return !s->done[instruction->args[0]] && !pfx_is_source (stored);
   }
-  return instruction->op < PFX_N_ARITHMETIC && pfx_arithmetic[instruction->op].orc &&
+  return instruction->op < PFX_N_ARITHMETIC &&
+      pfx_arithmetic[instruction->op].orc &&
       (!pfx_is_shift (instruction->op) ||
           pfx_code_at (s->code, instruction->args[1])->op == PFX_CONSTANT);
 }
@@ -95,7 +96,8 @@ run_alone (Scheduler *s, gint value)
 }
 
 static void
-draft_append (Scheduler *s, Draft *draft, gint value, PfxInstruction instruction)
+draft_append (
+    Scheduler *s, Draft *draft, gint value, PfxInstruction instruction)
 {
   instruction.narrow = FALSE;
   if (instruction.op != PFX_STORE)
@@ -105,7 +107,8 @@ draft_append (Scheduler *s, Draft *draft, gint value, PfxInstruction instruction
 }
 
 static gint
-draft_operand (Scheduler *s, Draft *draft, gint value, gboolean must_be_constant)
+draft_operand (
+    Scheduler *s, Draft *draft, gint value, gboolean must_be_constant)
 {
   const PfxInstruction *source = pfx_code_at (s->code, value);
   PfxInstruction entry = { PFX_LOAD, source->size,
@@ -113,14 +116,16 @@ draft_operand (Scheduler *s, Draft *draft, gint value, gboolean must_be_constant
   PfxStep *step = &draft->step;
 
   if (s->local[value] != PFX_NONE) {
-    draft->too_big |= must_be_constant && draft->recipe[s->local[value]].op != PFX_CONSTANT;
+    draft->too_big |=
+        must_be_constant && draft->recipe[s->local[value]].op != PFX_CONSTANT;
     return s->local[value];
   }
   if (source->op == PFX_CONSTANT && draft->n_constants < ORC_MAX_CONST_VARS) {
     draft->n_constants++;
     entry = *source;
   } else if (pfx_is_scalar (source)) {
-    draft->too_big |= must_be_constant || step->n_parameters == ORC_MAX_PARAM_VARS;
+    draft->too_big |=
+        must_be_constant || step->n_parameters == ORC_MAX_PARAM_VARS;
     entry.op = PFX_PARAMETER;
     if (!draft->too_big)
       step->parameters[step->n_parameters++] = value;
@@ -129,10 +134,11 @@ draft_operand (Scheduler *s, Draft *draft, gint value, gboolean must_be_constant
     if (!draft->too_big)
       step->sources[step->n_sources++] = value;
     for (guint i = 0; i < step->n_destinations && source->op == PFX_LOAD; i++) {
-      const PfxInstruction *store = pfx_code_at (s->code, step->destinations[i]);
+      const PfxInstruction *store =
+          pfx_code_at (s->code, step->destinations[i]);
 
-      step->loads_after_storing |=
-          store->op == PFX_STORE && pfx_may_be_same_row (s->code, source, store);
+      step->loads_after_storing |= store->op == PFX_STORE &&
+          pfx_may_be_same_row (s->code, source, store);
     }
   }
   draft_append (s, draft, value, entry);
@@ -160,8 +166,8 @@ count_registers (const Draft *draft)
   for (guint i = 0; i < draft->length; i++)
     PFX_FOR_OPERANDS (operand, &draft->recipe[i]) {
       last_use[*operand] = (gint) i;
-      in_register[*operand] |=
-          operand == draft->recipe[i].args || !pfx_is_shift (draft->recipe[i].op);
+      in_register[*operand] |= operand == draft->recipe[i].args ||
+          !pfx_is_shift (draft->recipe[i].op);
     }
   for (guint i = 0; i < draft->length; i++) {
     const PfxInstruction *in = &draft->recipe[i];
@@ -198,8 +204,8 @@ draft_program (Scheduler *s, const gint *members, guint n, Draft *draft)
     PfxInstruction entry = *pfx_code_at (s->code, members[i]);
 
     for (guint j = 0; j < 2 && entry.args[j] != PFX_NONE; j++)
-      entry.args[j] =
-          draft_operand (s, draft, entry.args[j], j == 1 && pfx_is_shift (entry.op));
+      entry.args[j] = draft_operand (
+          s, draft, entry.args[j], j == 1 && pfx_is_shift (entry.op));
     if (entry.op == PFX_STORE) {
       draft_store (s, draft, members[i], entry.args[0]);
     } else {
@@ -207,7 +213,8 @@ draft_program (Scheduler *s, const gint *members, guint n, Draft *draft)
       if (s->waiting[members[i]] > 0)
         draft_store (s, draft, members[i], s->local[members[i]]);
     }
-    draft->too_big |= draft->length - draft->step.n_destinations > PFX_MAX_RECIPE;
+    draft->too_big |=
+        draft->length - draft->step.n_destinations > PFX_MAX_RECIPE;
   }
 
   for (guint i = 0; i < n; i++)
@@ -225,7 +232,8 @@ find_members (Scheduler *s, gint *members)
   gboolean narrow = pfx_code_at (s->code, s->order[s->next])->narrow;
   guint n = 0;
 
-  for (guint i = s->next; i < MIN (s->length, s->next + WINDOW) && n < PFX_MAX_RECIPE; i++) {
+  for (guint i = s->next;
+       i < MIN (s->length, s->next + WINDOW) && n < PFX_MAX_RECIPE; i++) {
     gint value = s->order[i];
 
     if (!s->done[value] && suits_orc (s, value) &&
@@ -254,7 +262,8 @@ best_cut (Scheduler *s, const gint *members, guint most)
 
     guint spills = 0;
     for (guint i = 0; i < draft.step.n_destinations; i++)
-      spills += pfx_code_at (s->code, draft.step.destinations[i])->op != PFX_STORE;
+      spills +=
+          pfx_code_at (s->code, draft.step.destinations[i])->op != PFX_STORE;
     double score = n / (spills + 3.0);
     if (draft.n_results <= ORC_MAX_DEST_VARS && score >= best_score) {
       best = n;
@@ -292,8 +301,8 @@ run_ready_loops (Scheduler *s)
     gint value = s->order[i];
     const PfxInstruction *instruction = pfx_code_at (s->code, value);
 
-    if (!s->done[value] && s->done[instruction->args[0]] && !suits_orc (s, value) &&
-        is_ready (s, value))
+    if (!s->done[value] && s->done[instruction->args[0]] &&
+        !suits_orc (s, value) && is_ready (s, value))
       run_alone (s, value);
   }
 }
@@ -306,8 +315,8 @@ pfx_kernel_schedule (PfxKernel *kernel, const PfxCode *code, gboolean use_jit)
   g_autofree guint8 *done = g_malloc0 (size);
   g_autofree gint *local = g_new (gint, size);
   g_autoptr (GArray) order = pfx_code_order (code, waiting);
-  Scheduler s = { code, kernel, use_jit, (const gint *) order->data, order->len, 0,
-    waiting, done, local };
+  Scheduler s = { code, kernel, use_jit, (const gint *) order->data, order->len,
+    0, waiting, done, local };
 
   for (guint i = 0; i < size; i++)
     local[i] = PFX_NONE;

@@ -12,7 +12,8 @@ G_STATIC_ASSERT (G_BYTE_ORDER == G_LITTLE_ENDIAN);
 /* ThreadSanitizer is not yet running when the loader picks a clone. */
 #if defined(HAVE_X86_CLONES) && !defined(__SANITIZE_THREAD__) && \
     !defined(__clang__)
-#define PFX_VECTORISED __attribute__ ((target_clones ("arch=x86-64-v3", "default")))
+#define PFX_VECTORISED \
+  __attribute__ ((target_clones ("arch=x86-64-v3", "default")))
 #else
 #define PFX_VECTORISED
 #endif

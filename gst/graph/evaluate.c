@@ -5,8 +5,8 @@
 #include <math.h>
 
 PfxEvaluation *
-pfx_evaluation_new (const PfxGraph *graph, PfxNode *const *roots, guint n_roots,
-    guint n_inputs)
+pfx_evaluation_new (
+    const PfxGraph *graph, PfxNode *const *roots, guint n_roots, guint n_inputs)
 {
   PfxEvaluation *self = g_new0 (PfxEvaluation, 1);
   guint size = pfx_graph_size (graph), n_guards;

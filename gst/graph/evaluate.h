@@ -28,6 +28,6 @@ void pfx_evaluation_free (PfxEvaluation *evaluation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfxEvaluation, pfx_evaluation_free)
 
 /* Both take all the inputs, by index. Returns whether the guards hold. */
-gboolean pfx_evaluation_set_values (PfxEvaluation *evaluation,
-    const double *inputs);
+gboolean pfx_evaluation_set_values (
+    PfxEvaluation *evaluation, const double *inputs);
 void pfx_evaluation_set_time (PfxEvaluation *evaluation, const double *inputs);

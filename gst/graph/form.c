@@ -57,8 +57,8 @@ pfx_form_of (PfxAlgebra *algebra, PfxNode *atom)
 {
   if (pfx_is_settled (atom))
     return form_new (algebra, atom, 0);
-  return form_of_term (algebra,
-      (PfxTerm){ pfx_float (algebra->graph, 1), NULL, atom });
+  return form_of_term (
+      algebra, (PfxTerm){ pfx_float (algebra->graph, 1), NULL, atom });
 }
 
 static guint64
@@ -110,8 +110,8 @@ pfx_form_scale (PfxAlgebra *algebra, const PfxForm *form, PfxNode *gain)
   if (gain == pfx_float (graph, 1))
     return form;
 
-  PfxForm *scaled = form_new (algebra,
-      pfx_op (graph, MUL, form->constant, gain), form->n_terms);
+  PfxForm *scaled = form_new (
+      algebra, pfx_op (graph, MUL, form->constant, gain), form->n_terms);
   if (form->n_terms > 0 && pfx_equals (graph, gain, 0))
     return scaled;
   for (guint i = 0; i < form->n_terms; i++) {
@@ -148,8 +148,8 @@ pfx_form_distribute (PfxAlgebra *algebra, const PfxForm *form, PfxNode *factor)
 }
 
 const PfxForm *
-pfx_form_part (PfxAlgebra *algebra, const PfxForm *form, PfxRate slowest,
-    PfxRate fastest)
+pfx_form_part (
+    PfxAlgebra *algebra, const PfxForm *form, PfxRate slowest, PfxRate fastest)
 {
   PfxForm *part = form_new (algebra,
       slowest == PFX_RATE_SETTLED ? form->constant : NULL, form->n_terms);
@@ -198,8 +198,8 @@ probe (PfxAlgebra *algebra, PfxNode *root)
       value = 0.6 + 0.3 * sin (node->index + 1);
     else if (node->op != PFX_OP_CONST)
       value = pfx_op_value (node->op, args);
-    g_hash_table_insert (algebra->probes, node,
-        g_memdup2 (&value, sizeof value));
+    g_hash_table_insert (
+        algebra->probes, node, g_memdup2 (&value, sizeof value));
   }
   return probed (algebra, root);
 }
@@ -229,20 +229,20 @@ join_group (PfxAlgebra *algebra, Group *group, const PfxTerm *term)
     ratio = copysign (1, ratio);
   else if (pfx_rate (term->atom) != PFX_RATE_STATIC || !isnormal (ratio))
     return FALSE;
-  if (!pfx_alike (graph, term->coefficient,
-          pfx_affine (graph, group->gain, ratio, 0)))
+  if (!pfx_alike (
+          graph, term->coefficient, pfx_affine (graph, group->gain, ratio, 0)))
     return FALSE;
 
   PfxNode **side = ratio > 0 ? &group->added : &group->subtracted;
-  *side =
-      accumulate (graph, *side, pfx_affine (graph, term->atom, fabs (ratio), 0));
+  *side = accumulate (
+      graph, *side, pfx_affine (graph, term->atom, fabs (ratio), 0));
   return TRUE;
 }
 
 /* Adds the terms of one rate to `sum`, which may be NULL. */
 static PfxNode *
-build_rate (PfxAlgebra *algebra, const PfxForm *form, PfxRate rate,
-    PfxNode *sum)
+build_rate (
+    PfxAlgebra *algebra, const PfxForm *form, PfxRate rate, PfxNode *sum)
 {
   PfxGraph *graph = algebra->graph;
   g_autofree Group *groups = g_new (Group, form->n_terms + 1);
@@ -297,16 +297,17 @@ pfx_form_build (PfxAlgebra *algebra, const PfxForm *form)
     gboolean apart = sum && !pfx_is_live (sum) && !pfx_is_uniform (sum) &&
         rate <= PFX_RATE_STATIC;
     apart |= rate == PFX_RATE_STATIC && sum && sum->deps;
-    sum = apart ? accumulate (graph, sum, build_rate (algebra, form, rate, NULL))
-                : build_rate (algebra, form, rate, sum);
+    sum = apart
+        ? accumulate (graph, sum, build_rate (algebra, form, rate, NULL))
+        : build_rate (algebra, form, rate, sum);
   }
   g_hash_table_insert (algebra->built, sum, (gpointer) form);
   return sum;
 }
 
 PfxNode *
-pfx_form_build_unscaled (PfxAlgebra *algebra, const PfxForm *form,
-    PfxNode **gain)
+pfx_form_build_unscaled (
+    PfxAlgebra *algebra, const PfxForm *form, PfxNode **gain)
 {
   if (form->n_terms == 1 && pfx_equals (algebra->graph, form->constant, 0)) {
     *gain = form->terms[0].coefficient;
@@ -371,8 +372,8 @@ pfx_form_collect (PfxAlgebra *algebra, const PfxForm *form)
     const PfxForm *outer = unbuild (algebra, factor);
     gboolean cached = pfx_rate (factor) == PFX_RATE_STATIC;
     if (!cached || !inner->constant->deps || inner->n_terms == 0) {
-      sum = pfx_form_add (algebra, sum,
-          pfx_form_scale (algebra, outer, inner->constant));
+      sum = pfx_form_add (
+          algebra, sum, pfx_form_scale (algebra, outer, inner->constant));
       inner->constant = pfx_float (graph, 0);
     }
     if (inner->n_terms == 0)
@@ -397,7 +398,8 @@ pfx_form_collect (PfxAlgebra *algebra, const PfxForm *form)
 
     product = pfx_is_settled (built)
         ? pfx_form_scale (algebra, product, built)
-        : pfx_form_of (algebra, pfx_op (graph, MUL, products[p].operand, built));
+        : pfx_form_of (
+              algebra, pfx_op (graph, MUL, products[p].operand, built));
     sum = pfx_form_add (algebra, sum, product);
   }
   return sum;

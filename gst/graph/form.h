@@ -28,19 +28,19 @@ void pfx_algebra_free (PfxAlgebra *algebra);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfxAlgebra, pfx_algebra_free)
 
 const PfxForm *pfx_form_of (PfxAlgebra *algebra, PfxNode *atom);
-const PfxForm *pfx_form_add (PfxAlgebra *algebra, const PfxForm *a,
-    const PfxForm *b);
+const PfxForm *pfx_form_add (
+    PfxAlgebra *algebra, const PfxForm *a, const PfxForm *b);
 /* `gain` is settled. */
-const PfxForm *pfx_form_scale (PfxAlgebra *algebra, const PfxForm *form,
-    PfxNode *gain);
+const PfxForm *pfx_form_scale (
+    PfxAlgebra *algebra, const PfxForm *form, PfxNode *gain);
 /* Puts `factor` on every term. */
-const PfxForm *pfx_form_distribute (PfxAlgebra *algebra, const PfxForm *form,
-    PfxNode *factor);
+const PfxForm *pfx_form_distribute (
+    PfxAlgebra *algebra, const PfxForm *form, PfxNode *factor);
 
 /* The terms whose rate is from `slowest` to `fastest`; the constant counts as
  * settled. The form has no factors. */
-const PfxForm *pfx_form_part (PfxAlgebra *algebra, const PfxForm *form,
-    PfxRate slowest, PfxRate fastest);
+const PfxForm *pfx_form_part (
+    PfxAlgebra *algebra, const PfxForm *form, PfxRate slowest, PfxRate fastest);
 
 /* An equal form without factors, with as few products as will do. */
 const PfxForm *pfx_form_collect (PfxAlgebra *algebra, const PfxForm *form);
@@ -49,5 +49,5 @@ const PfxForm *pfx_form_collect (PfxAlgebra *algebra, const PfxForm *form);
  * so that their sum can be hoisted or shared. */
 PfxNode *pfx_form_build (PfxAlgebra *algebra, const PfxForm *form);
 /* The same, less a settled `gain` that the caller is to apply. */
-PfxNode *pfx_form_build_unscaled (PfxAlgebra *algebra, const PfxForm *form,
-    PfxNode **gain);
+PfxNode *pfx_form_build_unscaled (
+    PfxAlgebra *algebra, const PfxForm *form, PfxNode **gain);

@@ -6,8 +6,8 @@ static const char *const rate_names[] = { "settled", "frame", "row", "column",
   "static", "chroma", "pixel" };
 
 void
-pfx_print_operation (GString *text, const PfxNode *node, PfxNameOperand name,
-    gpointer data)
+pfx_print_operation (
+    GString *text, const PfxNode *node, PfxNameOperand name, gpointer data)
 {
   for (const char *c = pfx_ops[node->op].glsl; *c; c++) {
     if (*c == '$')
@@ -26,11 +26,11 @@ pfx_print_name (GString *text, const PfxNode *node, gpointer unused)
     g_ascii_formatd (number, sizeof number, "%.6g", node->range.lo);
     g_string_append_printf (text, node->deps ? "{%s}" : "%s", number);
   } else if (node->op == PFX_OP_CHANNEL) {
-    g_string_append_printf (text, "image%u.%u", node->index / 4,
-        node->index % 4);
+    g_string_append_printf (
+        text, "image%u.%u", node->index / 4, node->index % 4);
   } else {
-    g_string_append_printf (text, "%s%u", rate_names[pfx_rate (node)],
-        node->id);
+    g_string_append_printf (
+        text, "%s%u", rate_names[pfx_rate (node)], node->id);
   }
 }
 

@@ -6,12 +6,13 @@
 
 #include "graph/graph.h"
 
-typedef void (*PfxNameOperand) (GString *text, const PfxNode *node,
-    gpointer data);
+typedef void (*PfxNameOperand) (
+    GString *text, const PfxNode *node, gpointer data);
 
-/* Appends the GLSL of one operation, with its operands as `name` writes them. */
-void pfx_print_operation (GString *text, const PfxNode *node,
-    PfxNameOperand name, gpointer data);
+/* Appends the GLSL of one operation, with its operands as `name` writes them.
+ */
+void pfx_print_operation (
+    GString *text, const PfxNode *node, PfxNameOperand name, gpointer data);
 
 /* A uniform is shown as its value, others by their ids. */
 void pfx_print_name (GString *text, const PfxNode *node, gpointer unused);

@@ -134,17 +134,17 @@ set_product (Simplifier *s, Value *value, Value *a, Value *b)
   set_atom (s, value, pfx_op (graph, MUL, left, right),
       pfx_op (graph, MUL, a_gain, b_gain));
   if (pfx_is_live (left) && !pfx_is_live (right) && !pfx_is_settled (right)) {
-    value->far = pfx_form_scale (s->algebra,
-        pfx_form_distribute (s->algebra, a->far, right), b_gain);
-    value->inherited = 1 + a->inherited +
-        (a->near->n_terms > 1 ? form_cost (a->near) : 0);
+    value->far = pfx_form_scale (
+        s->algebra, pfx_form_distribute (s->algebra, a->far, right), b_gain);
+    value->inherited =
+        1 + a->inherited + (a->near->n_terms > 1 ? form_cost (a->near) : 0);
   }
 }
 
 /* Takes whole periods out of a form that time would otherwise swamp. */
 static const PfxForm *
-without_periods (Simplifier *s, const PfxForm *form, double period,
-    PfxNode **periods)
+without_periods (
+    Simplifier *s, const PfxForm *form, double period, PfxNode **periods)
 {
   PfxGraph *graph = s->graph;
   PfxAlgebra *algebra = s->algebra;
@@ -160,8 +160,8 @@ without_periods (Simplifier *s, const PfxForm *form, double period,
   *periods = pfx_op (graph, FLOOR, turns);
   return pfx_form_add (algebra,
       pfx_form_part (algebra, form, PFX_RATE_ROW, PFX_RATE_PIXEL),
-      pfx_form_of (algebra,
-          pfx_affine (graph, pfx_op (graph, FRAC, turns), period, 0)));
+      pfx_form_of (
+          algebra, pfx_affine (graph, pfx_op (graph, FRAC, turns), period, 0)));
 }
 
 static void
@@ -243,8 +243,8 @@ share (Simplifier *s, Value *value)
     } else if (live->n_terms > 1) {
       value->near = pfx_form_add (algebra,
           pfx_form_of (algebra, pfx_form_build (algebra, live)),
-          pfx_form_part (algebra, value->near, PFX_RATE_SETTLED,
-              PFX_RATE_STATIC));
+          pfx_form_part (
+              algebra, value->near, PFX_RATE_SETTLED, PFX_RATE_STATIC));
       value->inherited = cost;
     }
     value->inherited /= MAX (value->uses, 1);
@@ -278,8 +278,8 @@ expand_lerp (PfxNode *node, PfxNode *const *args, gpointer graph)
   if (node->op != PFX_OP_LERP || pfx_is_uniform (node))
     return NULL;
   if (pfx_is_live (weight) || (!pfx_is_live (node) && !pfx_is_uniform (weight)))
-    return pfx_op (graph, ADD, a,
-        pfx_op (graph, MUL, pfx_op (graph, SUB, b, a), weight));
+    return pfx_op (
+        graph, ADD, a, pfx_op (graph, MUL, pfx_op (graph, SUB, b, a), weight));
   return pfx_op (graph, ADD,
       pfx_op (graph, MUL, a, pfx_affine (graph, weight, -1, 1)),
       pfx_op (graph, MUL, b, weight));

@@ -27,12 +27,14 @@ evaluate_stages (const PfxPlan *plan, guint n_inputs)
   for (guint i = 0; i < plan->stages->len; i++) {
     const PfxStage *stage = pfx_plan_stage (plan, i);
 
-    g_array_append_vals (roots, PFX_BLOCK_NODES (&stage->block), PFX_BLOCK_SIZE);
-    g_array_append_vals (roots, PFX_BLOCK_NODES (&stage->shortcut), PFX_BLOCK_SIZE);
+    g_array_append_vals (
+        roots, PFX_BLOCK_NODES (&stage->block), PFX_BLOCK_SIZE);
+    g_array_append_vals (
+        roots, PFX_BLOCK_NODES (&stage->shortcut), PFX_BLOCK_SIZE);
     g_array_append_vals (roots, &stage->gate, 1);
   }
-  return pfx_evaluation_new (plan->graph, (PfxNode **) roots->data, roots->len,
-      n_inputs);
+  return pfx_evaluation_new (
+      plan->graph, (PfxNode **) roots->data, roots->len, n_inputs);
 }
 
 PfxPlan *
@@ -49,9 +51,11 @@ pfx_build_plan (const PfxScene *scene, PfxField field, GArray *inputs,
   plan->images = g_array_new (FALSE, FALSE, sizeof (PfxPlanImage));
   plan->stages = g_array_new (FALSE, FALSE, sizeof (PfxStage));
   pfx_builder_add_image (&b,
-      (PfxPlanImage){ PFX_ROLE_INPUT, pfx_field_layout (&scene->input, field) });
+      (PfxPlanImage){
+          PFX_ROLE_INPUT, pfx_field_layout (&scene->input, field) });
   pfx_builder_add_image (&b,
-      (PfxPlanImage){ PFX_ROLE_OUTPUT, pfx_field_layout (&scene->output, field) });
+      (PfxPlanImage){
+          PFX_ROLE_OUTPUT, pfx_field_layout (&scene->output, field) });
 
   PfxPicture *input = pfx_picture_new (&b, 0, pfx_grid_of_frame (&b));
   pfx_picture_set_image (&b, input, PFX_INPUT_IMAGE, PFX_ON_VIDEO);

@@ -107,10 +107,10 @@ PfxGrid pfx_grid_reduce (PfxGrid grid, const gint factors[2]);
 gboolean pfx_grid_equal (const PfxGrid *a, const PfxGrid *b);
 PfxLayout pfx_field_layout (const PfxLayout *layout, PfxField field);
 PfxPicture *pfx_picture_new (PfxBuilder *b, guint layer, PfxGrid grid);
-void pfx_picture_set_image (PfxBuilder *b, PfxPicture *picture, guint image,
-    PfxDeps deps);
-void pfx_picture_set_pattern (PfxBuilder *b, PfxPicture *picture,
-    PfxNode *const rgba[4]);
+void pfx_picture_set_image (
+    PfxBuilder *b, PfxPicture *picture, guint image, PfxDeps deps);
+void pfx_picture_set_pattern (
+    PfxBuilder *b, PfxPicture *picture, PfxNode *const rgba[4]);
 PfxPicture *pfx_picture_of_handle (const PfxBuilder *b, const PfxNode *handle);
 /* Reads within a pattern. */
 void pfx_picture_read (PfxBuilder *b, const PfxPicture *picture,
@@ -130,8 +130,8 @@ void pfx_sample (PfxBuilder *b, PfxPlace *place, PfxPicture *picture,
     PfxSampling how, PfxNode *const at[3], PfxNode *rgba[4]);
 
 /* stages.c */
-void pfx_picture_draw (PfxBuilder *b, PfxPlace *place, PfxPicture *picture,
-    PfxNode *rgba[4]);
+void pfx_picture_draw (
+    PfxBuilder *b, PfxPlace *place, PfxPicture *picture, PfxNode *rgba[4]);
 void pfx_picture_store (PfxBuilder *b, PfxPicture *picture);
 void pfx_build_output (PfxBuilder *b, PfxPicture *picture);
 

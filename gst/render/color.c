@@ -28,7 +28,8 @@ quantisation (const PfxLayout *layout, guint index)
 {
   const PfxChannel *channel = &layout->channels[index];
   double unit = ldexp (1, channel->depth - 8);
-  gboolean chroma = layout->model == PFX_MODEL_YUV && (index == 1 || index == 2);
+  gboolean chroma =
+      layout->model == PFX_MODEL_YUV && (index == 1 || index == 2);
 
   if (channel->size == 0 || channel->size == sizeof (float))
     return (Quantisation){ 0, 1 };
@@ -50,7 +51,8 @@ dot (PfxGraph *graph, PfxNode *const values[3], const double weights[3])
   PfxNode *sum = pfx_float (graph, 0);
 
   for (guint i = 0; i < 3; i++)
-    sum = pfx_op (graph, ADD, sum, pfx_affine (graph, values[i], weights[i], 0));
+    sum =
+        pfx_op (graph, ADD, sum, pfx_affine (graph, values[i], weights[i], 0));
   return sum;
 }
 
@@ -72,8 +74,8 @@ pfx_color_decode (PfxGraph *graph, const PfxLayout *layout, PfxNode *values[4])
     Quantisation q = quantisation (layout, i);
 
     if (values[i])
-      values[i] = pfx_affine (graph, pfx_affine (graph, values[i], 1, -q.zero),
-          1 / q.span, 0);
+      values[i] = pfx_affine (
+          graph, pfx_affine (graph, values[i], 1, -q.zero), 1 / q.span, 0);
   }
   if (!layout->has_alpha)
     values[PFX_ALPHA] = pfx_float (graph, 1);
@@ -105,7 +107,8 @@ pfx_color_encode (PfxGraph *graph, const PfxLayout *layout, PfxNode *values[4])
 static PfxNode *
 power (PfxGraph *graph, PfxNode *base, double exponent)
 {
-  return pfx_op (graph, POW, pfx_op (graph, MAX, base, pfx_float (graph, 1e-12)),
+  return pfx_op (graph, POW,
+      pfx_op (graph, MAX, base, pfx_float (graph, 1e-12)),
       pfx_float (graph, exponent));
 }
 
@@ -153,8 +156,8 @@ to_signal (PfxGraph *graph, PfxTransfer transfer, PfxNode *light)
         power (graph, pfx_affine (graph, light, 3, 0), 0.5),
         pfx_affine (graph,
             pfx_op (graph, LOG2,
-                pfx_clamp (graph, pfx_affine (graph, light, 12, -HLG_B), 0.5,
-                    12)),
+                pfx_clamp (
+                    graph, pfx_affine (graph, light, 12, -HLG_B), 0.5, 12)),
             HLG_A * G_LN2, HLG_C));
 
   PfxNode *y = power (graph, light, PQ_M1);
@@ -165,8 +168,8 @@ to_signal (PfxGraph *graph, PfxTransfer transfer, PfxNode *light)
 }
 
 void
-pfx_color_transfer (PfxGraph *graph, PfxTransfer from, PfxTransfer to,
-    PfxNode *rgb[3])
+pfx_color_transfer (
+    PfxGraph *graph, PfxTransfer from, PfxTransfer to, PfxNode *rgb[3])
 {
   static const double nits[] = { WHITE_NITS, PQ_NITS, HLG_NITS };
   static const double to_bt2020[3][3] = { { 0.627404, 0.329283, 0.043313 },

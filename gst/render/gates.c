@@ -68,8 +68,9 @@ try_gate (PfxGraph *graph, const GArray *weights, const PfxNode *in_pattern,
     g_ptr_array_add (to, value);
   }
   stage->shortcut = stage->block;
-  pfx_graph_substitute (graph, PFX_BLOCK_NODES (&stage->shortcut), PFX_BLOCK_SIZE,
-      (PfxNode **) from->pdata, (PfxNode **) to->pdata, from->len);
+  pfx_graph_substitute (graph, PFX_BLOCK_NODES (&stage->shortcut),
+      PFX_BLOCK_SIZE, (PfxNode **) from->pdata, (PfxNode **) to->pdata,
+      from->len);
 }
 
 void
@@ -83,7 +84,8 @@ pfx_find_gate (PfxGraph *graph, const GArray *weights, PfxStage *stage)
     const PfxWeight *weight = &g_array_index (weights, PfxWeight, i);
     PfxNode *node = bare (weight->node);
 
-    if (!can_gate (node) || !g_hash_table_add (tried, (gpointer) weight->in_pattern))
+    if (!can_gate (node) ||
+        !g_hash_table_add (tried, (gpointer) weight->in_pattern))
       continue;
     for (guint shut = 0; shut < (node->type == PFX_BOOL ? 2 : 1); shut++) {
       PfxStage trial = *stage;

@@ -39,7 +39,8 @@ input_index (Layer *layer, gint property, guint which)
   PfxInput input = { layer->index, property, which };
 
   for (guint i = 0; i < inputs->len; i++)
-    if (memcmp (&g_array_index (inputs, PfxInput, i), &input, sizeof input) == 0)
+    if (memcmp (&g_array_index (inputs, PfxInput, i), &input, sizeof input) ==
+        0)
       return i;
   g_array_append_val (inputs, input);
   return inputs->len - 1;
@@ -68,8 +69,8 @@ host_fact (PfxPassHost *host, PfxFact fact)
     case PFX_FACT_HEIGHT:
       return pfx_float (host->graph, frame->height);
     case PFX_FACT_ASPECT:
-      return pfx_float (host->graph,
-          scene->pixel_aspect * frame->width / frame->height);
+      return pfx_float (
+          host->graph, scene->pixel_aspect * frame->width / frame->height);
     case PFX_FACT_TRANSFER:
       return pfx_float (host->graph, layer->transfer);
     case PFX_FACT_CODE_STEP:
@@ -109,7 +110,8 @@ derive (Layer *layer, PfxPicture *source, PfxNode *const rgba[4])
   if (same)
     return source;
 
-  PfxPicture *picture = pfx_picture_new (b, layer->index, pfx_grid_of_frame (b));
+  PfxPicture *picture =
+      pfx_picture_new (b, layer->index, pfx_grid_of_frame (b));
   pfx_picture_set_pattern (b, picture, rgba);
   return picture;
 }
@@ -187,8 +189,8 @@ pass_grid (Layer *layer, guint index)
         CLAMP (size.height, 1, PFX_MAX_SIDE));
 
   gint factor = CLAMP (size.downscale, 1, PFX_MAX_SIDE);
-  return pfx_grid_reduce (pfx_grid_of_frame (layer->b),
-      (gint[]){ factor, factor });
+  return pfx_grid_reduce (
+      pfx_grid_of_frame (layer->b), (gint[]){ factor, factor });
 }
 
 /* What the pass wrote for the last frame. */
@@ -243,7 +245,8 @@ host_measure (PfxPassHost *host, const char *sampler, double size[2])
 
   if (property >= 0) {
     const PfxValue *value = &layer->values[property];
-    const PfxImage *image = value->lut ? value->lut->cube.image : value->texture;
+    const PfxImage *image =
+        value->lut ? value->lut->cube.image : value->texture;
 
     size[0] = image ? image->nominal_width : 1;
     size[1] = image && !value->lut ? image->nominal_height : size[0];
@@ -304,7 +307,8 @@ read_texture (Layer *layer, guint index, PfxSampling how, PfxNode *const at[3],
     how |= PFX_SAMPLING_REPEAT;
   pfx_picture_read (b, layer->textures[index], how, at, rgba);
   if (!property->is_data)
-    pfx_color_transfer (b->graph, image->layout.transfer, layer->transfer, rgba);
+    pfx_color_transfer (
+        b->graph, image->layout.transfer, layer->transfer, rgba);
 }
 
 /* NULL for a target that nothing has drawn. */
@@ -315,7 +319,8 @@ find_picture (Pass *pass, const char *sampler)
   const PfxPass *passes = layer->layer->effect->passes;
 
   if (g_str_equal (sampler, PFX_MAIN_SAMPLER))
-    return result_before (layer, passes[pass->pass].draws_over ? 0 : pass->pass);
+    return result_before (
+        layer, passes[pass->pass].draws_over ? 0 : pass->pass);
   if (g_str_equal (sampler, PFX_BACKDROP_SAMPLER)) {
     sampler = passes[pass->pass].target;
     if (!sampler)
@@ -410,7 +415,8 @@ pass_picture (Layer *layer, guint index)
 }
 
 static PfxPicture *
-build_layer (PfxBuilder *b, guint index, PfxPicture *input, PfxTransfer transfer)
+build_layer (
+    PfxBuilder *b, guint index, PfxPicture *input, PfxTransfer transfer)
 {
   const PfxLayer *given = &b->scene->layers[index];
   const PfxEffect *effect = given->effect;

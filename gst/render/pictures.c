@@ -74,8 +74,7 @@ pfx_picture_new (PfxBuilder *b, guint layer, PfxGrid grid)
 {
   PfxPicture *picture = g_new0 (PfxPicture, 1);
 
-  *picture =
-      (PfxPicture){ b->pictures->len, layer, grid, .low = 0, .high = 1 };
+  *picture = (PfxPicture){ b->pictures->len, layer, grid, .low = 0, .high = 1 };
   g_ptr_array_add (b->pictures, picture);
   if (b->pictures->len > PFX_MAX_PICTURES)
     pfx_builder_fail (b, layer,
@@ -95,8 +94,8 @@ set_handles (PfxBuilder *b, PfxPicture *picture, PfxNode *const contents[4])
 }
 
 void
-pfx_picture_set_image (PfxBuilder *b, PfxPicture *picture, guint image,
-    PfxDeps deps)
+pfx_picture_set_image (
+    PfxBuilder *b, PfxPicture *picture, guint image, PfxDeps deps)
 {
   PfxNode *rgba[4];
 
@@ -119,8 +118,8 @@ pfx_picture_set_image (PfxBuilder *b, PfxPicture *picture, guint image,
 }
 
 void
-pfx_picture_set_pattern (PfxBuilder *b, PfxPicture *picture,
-    PfxNode *const rgba[4])
+pfx_picture_set_pattern (
+    PfxBuilder *b, PfxPicture *picture, PfxNode *const rgba[4])
 {
   for (guint c = 0; c < 4; c++)
     picture->pattern[c] = pfx_op (b->graph, DENAN, rgba[c]);

@@ -29,7 +29,8 @@ peel_whole (const PfxNode **node, PfxOp op, gint otherwise)
   const PfxNode *operand = (*node)->args[1];
 
   if ((*node)->op != op || operand->op != PFX_OP_CONST ||
-      operand->range.lo != floor (CLAMP (operand->range.lo, -PFX_MAX_SIDE, PFX_MAX_SIDE)))
+      operand->range.lo !=
+          floor (CLAMP (operand->range.lo, -PFX_MAX_SIDE, PFX_MAX_SIDE)))
     return otherwise;
   *node = (*node)->args[0];
   return (gint) operand->range.lo;
@@ -56,7 +57,7 @@ pfx_stage_reads_own_sample (const PfxPlan *plan, const PfxStage *stage,
       (gint) PFX_SCAN_STRIDE (node) == stage->block_width >> own->x_shift &&
       is_constant (node->args[2], column) &&
       pfx_is_plain_row (node->args[3], &stride, &offset) &&
- stride == stage->block_height >> own->y_shift && offset == row;
+      stride == stage->block_height >> own->y_shift && offset == row;
 }
 
 static void

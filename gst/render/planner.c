@@ -187,8 +187,8 @@ find_entry (PfxPlanner *planner, const PfxScene *scene)
 }
 
 static Entry *
-add_entry (PfxPlanner *planner, const PfxScene *scene, guint *culprit,
-    GError **error)
+add_entry (
+    PfxPlanner *planner, const PfxScene *scene, guint *culprit, GError **error)
 {
   Entry *entry = g_new0 (Entry, 1);
 
@@ -247,12 +247,14 @@ is_kept (const PfxPlanImage *image)
 }
 
 static guint64
-find_slot (const PfxPlanner *planner, const PfxPlanImage *image, guint64 identity)
+find_slot (
+    const PfxPlanner *planner, const PfxPlanImage *image, guint64 identity)
 {
   for (guint i = 0; i < planner->memories->len; i++) {
     const Memory *memory = &g_array_index (planner->memories, Memory, i);
 
-    if (memory->identity == identity && g_str_equal (memory->name, image->name) &&
+    if (memory->identity == identity &&
+        g_str_equal (memory->name, image->name) &&
         pfx_layout_equal (&memory->layout, &image->layout))
       return memory->slot;
   }
@@ -294,7 +296,8 @@ bind_textures (PfxPlan *plan, const PfxScene *scene)
 
     if (image->role != PFX_ROLE_TEXTURE)
       continue;
-    const PfxValue *value = &scene->layers[image->layer].values[image->property];
+    const PfxValue *value =
+        &scene->layers[image->layer].values[image->property];
     if (!value->lut)
       image->texture = value->texture;
     else
@@ -304,8 +307,8 @@ bind_textures (PfxPlan *plan, const PfxScene *scene)
 }
 
 PfxPlan *
-pfx_planner_prepare (PfxPlanner *planner, const PfxScene *scene, guint *culprit,
-    GError **error)
+pfx_planner_prepare (
+    PfxPlanner *planner, const PfxScene *scene, guint *culprit, GError **error)
 {
   describe_scene (planner->shape, scene);
 

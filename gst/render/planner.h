@@ -21,8 +21,8 @@ void pfx_planner_free (PfxPlanner *planner);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfxPlanner, pfx_planner_free)
 
 /* Call once for each frame. The plan lives at least until the next call. */
-PfxPlan *pfx_planner_prepare (PfxPlanner *planner, const PfxScene *scene,
-    guint *culprit, GError **error);
+PfxPlan *pfx_planner_prepare (
+    PfxPlanner *planner, const PfxScene *scene, guint *culprit, GError **error);
 
 /* Forgets earlier frames. */
 void pfx_planner_reset (PfxPlanner *planner);

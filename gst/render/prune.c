@@ -54,7 +54,8 @@ is_own_sample (const PfxPlan *plan, const PfxStage *stage, const PfxNode *node,
 
   for (gint i = 0; i < 4; i++)
     if (stage->block.samples[channel][i / 2][i % 2] &&
-        pfx_stage_reads_own_sample (plan, stage, node, image, channel, i / 2, i % 2))
+        pfx_stage_reads_own_sample (
+            plan, stage, node, image, channel, i / 2, i % 2))
       return TRUE;
   return FALSE;
 }
@@ -86,8 +87,8 @@ changes_nothing (const PfxPlan *plan, const PfxStage *stage)
     const PfxNode *node = PFX_BLOCK_NODES (&stage->block)[i];
 
     if (node &&
-        !pfx_stage_reads_own_sample (plan, stage, node, PFX_INPUT_IMAGE, i / 4,
-            i / 2 % 2, i % 2))
+        !pfx_stage_reads_own_sample (
+            plan, stage, node, PFX_INPUT_IMAGE, i / 4, i / 2 % 2, i % 2))
       return FALSE;
   }
   return TRUE;
@@ -132,7 +133,8 @@ pfx_plan_prune (PfxPlan *plan)
     if (!read[stage->image])
       g_array_remove_index (plan->stages, s);
     else if (image->role == PFX_ROLE_OUTPUT)
-      image->overwrites = same_layout && can_overwrite (plan, s, PFX_INPUT_IMAGE);
+      image->overwrites =
+          same_layout && can_overwrite (plan, s, PFX_INPUT_IMAGE);
     else if (image->role == PFX_ROLE_PERSISTENT)
       image->overwrites = can_overwrite (plan, s, image->twin);
   }

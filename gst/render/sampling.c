@@ -49,8 +49,8 @@ snap (PfxGraph *graph, PfxNode *node)
 {
   if (!pfx_is_uniform (node))
     return node;
-  return pfx_affine (graph, nearest (graph, pfx_affine (graph, node, 0x1p16, 0)),
-      0x1p-16, 0);
+  return pfx_affine (
+      graph, nearest (graph, pfx_affine (graph, node, 0x1p16, 0)), 0x1p-16, 0);
 }
 
 static void
@@ -86,8 +86,8 @@ locate (PfxBuilder *b, const PfxPlace *place, const PfxPicture *picture,
   PfxNode *footprint = snap (graph,
       pfx_affine (graph, pfx_op (graph, ABS, c.slope),
           (skips_rows ? 0.5 : 1.0) / place->block[axis], 0));
-  PfxNode *grid_ratio =
-      snap (graph, pfx_float (graph, own->scale / place->grid->axes[axis].scale));
+  PfxNode *grid_ratio = snap (
+      graph, pfx_float (graph, own->scale / place->grid->axes[axis].scale));
 
   /* As in Unity, only a texture is filtered more when a shader shrinks it. */
   if (!(how & PFX_SAMPLING_POINT) &&
@@ -128,7 +128,8 @@ find_taps (PfxGraph *graph, const Coordinate *c, PfxSampling how)
     return taps;
   }
 
-  PfxNode *start = pfx_op (graph, ADD, centre, pfx_affine (graph, width, -0.5, 0.5));
+  PfxNode *start =
+      pfx_op (graph, ADD, centre, pfx_affine (graph, width, -0.5, 0.5));
   PfxNode *before = pfx_op (graph, FRAC, start);
   PfxNode *end = pfx_op (graph, ADD, before, width);
   double n = 1 -
@@ -149,10 +150,11 @@ find_taps (PfxGraph *graph, const Coordinate *c, PfxSampling how)
   return taps;
 }
 
-/* Tap k in a channel that is subsampled by `shift`, as a stride and an offset. */
+/* Tap k in a channel that is subsampled by `shift`, as a stride and an offset.
+ */
 static PfxNode *
-tap_offset (PfxGraph *graph, const Taps *taps, guint k, guint shift,
-    gint *stride)
+tap_offset (
+    PfxGraph *graph, const Taps *taps, guint k, guint shift, gint *stride)
 {
   PfxNode *offset = pfx_affine (graph, taps->first, 1, k);
 
@@ -160,8 +162,8 @@ tap_offset (PfxGraph *graph, const Taps *taps, guint k, guint shift,
   if (shift == 0)
     return offset;
   if (*stride % 2 != 0) {
-    offset = pfx_op (graph, ADD, pfx_affine (graph, taps->position, *stride, 0),
-        offset);
+    offset = pfx_op (
+        graph, ADD, pfx_affine (graph, taps->position, *stride, 0), offset);
     *stride = 0;
   }
   *stride /= 2;
@@ -174,8 +176,8 @@ tap_index (PfxGraph *graph, const Taps *taps, guint k, guint shift)
   gint stride;
   PfxNode *offset = tap_offset (graph, taps, k, shift, &stride);
 
-  return pfx_op (graph, ADD, pfx_affine (graph, taps->position, stride, 0),
-      offset);
+  return pfx_op (
+      graph, ADD, pfx_affine (graph, taps->position, stride, 0), offset);
 }
 
 static gboolean
@@ -188,8 +190,8 @@ static PfxNode *
 read_node (PfxGraph *graph, PfxOp op, guint flags, PfxNode *channel, PfxNode *x,
     PfxNode *y)
 {
-  return pfx_node (graph, op, flags,
-      (PfxNode *[PFX_MAX_ARITY]){ channel, x, y });
+  return pfx_node (
+      graph, op, flags, (PfxNode *[PFX_MAX_ARITY]){ channel, x, y });
 }
 
 static PfxNode *
@@ -212,8 +214,8 @@ read_tap (PfxGraph *graph, const PfxPicture *picture, guint c, guint flags,
 
   PfxNode *x = tap_index (graph, &taps[0], column, channel->x_shift);
   gboolean cacheable = is_same_along_row (y) && pfx_rate (x) == PFX_RATE_COLUMN;
-  return read_node (graph, cacheable ? PFX_OP_STRETCH : PFX_OP_FETCH, flags,
-      source, x, y);
+  return read_node (
+      graph, cacheable ? PFX_OP_STRETCH : PFX_OP_FETCH, flags, source, x, y);
 }
 
 /* Where linear filtering of subsampled chroma gives what it would give if the
@@ -224,8 +226,8 @@ chroma_position (PfxGraph *graph, PfxNode *x)
   PfxNode *half = pfx_affine (graph, x, 0.5, 0);
 
   return pfx_op (graph, ADD, pfx_op (graph, FLOOR, half),
-      pfx_clamp (graph, pfx_affine (graph, pfx_op (graph, FRAC, half), 2, -1), 0,
-          1));
+      pfx_clamp (
+          graph, pfx_affine (graph, pfx_op (graph, FRAC, half), 2, -1), 0, 1));
 }
 
 static PfxNode *
@@ -287,8 +289,8 @@ decode (PfxGraph *graph, const PfxPicture *picture, PfxNode *values[4])
 {
   pfx_color_decode (graph, &picture->layout, values);
   for (guint c = 0; c < 4; c++)
-    values[c] = pfx_affine (graph, values[c], picture->high - picture->low,
-        picture->low);
+    values[c] = pfx_affine (
+        graph, values[c], picture->high - picture->low, picture->low);
 }
 
 /* Returns FALSE if there was one texel, whose alpha it left straight. */
@@ -334,8 +336,8 @@ reduced (PfxBuilder *b, PfxPicture *source, const gint factors[2])
       return known;
   }
 
-  PfxPicture *picture =
-      pfx_picture_new (b, source->layer, pfx_grid_reduce (source->grid, factors));
+  PfxPicture *picture = pfx_picture_new (
+      b, source->layer, pfx_grid_reduce (source->grid, factors));
   picture->reduces = source;
   picture->reduction[0] = factors[0];
   picture->reduction[1] = factors[1];
@@ -374,8 +376,8 @@ reduction_for (PfxGraph *graph, const Coordinate *c, guint axis, gint size)
 /* The stage's subsampled chroma needs one read of enlarged chroma, from the
  * middle of the block. */
 static Coordinate
-at_block_centre (PfxGraph *graph, const PfxPlace *place, Coordinate c,
-    guint axis)
+at_block_centre (
+    PfxGraph *graph, const PfxPlace *place, Coordinate c, guint axis)
 {
   if (place->block[axis] == 2 && c.slope && !c.slope->deps &&
       fabs (c.slope->range.lo) <= 1)
@@ -401,9 +403,8 @@ filter (PfxBuilder *b, PfxPlace *place, PfxPicture *picture, PfxSampling how,
     at[i] = locate (b, place, picture, how, i, uv[i]);
     if (size == 1)
       at[i].footprint = NULL;
-    factors[i] = place->reduces == picture
-        ? 1
-        : reduction_for (graph, &at[i], i, size);
+    factors[i] =
+        place->reduces == picture ? 1 : reduction_for (graph, &at[i], i, size);
   }
 
   gboolean straight = picture->alpha == PFX_ALPHA_STRAIGHT;
@@ -462,8 +463,8 @@ filter_levels (PfxBuilder *b, PfxPlace *place, PfxPicture *picture,
 }
 
 void
-pfx_sample (PfxBuilder *b, PfxPlace *place, PfxPicture *picture, PfxSampling how,
-    PfxNode *const at[3], PfxNode *rgba[4])
+pfx_sample (PfxBuilder *b, PfxPlace *place, PfxPicture *picture,
+    PfxSampling how, PfxNode *const at[3], PfxNode *rgba[4])
 {
   PfxGraph *graph = b->graph;
   gboolean premultiplied = picture->alpha != PFX_ALPHA_IGNORED;

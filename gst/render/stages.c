@@ -63,8 +63,8 @@ draw_node (PfxNode *node, PfxNode *const *args, gpointer data)
 }
 
 void
-pfx_picture_draw (PfxBuilder *b, PfxPlace *place, PfxPicture *picture,
-    PfxNode *rgba[4])
+pfx_picture_draw (
+    PfxBuilder *b, PfxPlace *place, PfxPicture *picture, PfxNode *rgba[4])
 {
   Drawing drawing = { b, place, picture };
 
@@ -95,7 +95,8 @@ stage_new (const PfxBuilder *b, const PfxGrid *grid, const PfxLayout *layout)
 
 /* Fills the stage's block with R'G'B'A for each pixel. */
 static void
-draw_block (PfxBuilder *b, PfxPicture *picture, PfxStage *stage, GArray *weights)
+draw_block (
+    PfxBuilder *b, PfxPicture *picture, PfxStage *stage, GArray *weights)
 {
   for (gint row = 0; row < stage->block_height; row++)
     for (gint column = 0; column < stage->block_width; column++) {
@@ -121,12 +122,15 @@ draw_block (PfxBuilder *b, PfxPicture *picture, PfxStage *stage, GArray *weights
     }
 }
 
-/* The mean of two neighbours; the first alone where an odd size has no second. */
+/* The mean of two neighbours; the first alone where an odd size has no second.
+ */
 static PfxNode *
-average (PfxGraph *graph, PfxNode *first, PfxNode *second, PfxOp axis, gint size)
+average (
+    PfxGraph *graph, PfxNode *first, PfxNode *second, PfxOp axis, gint size)
 {
-  PfxNode *exists = pfx_op (graph, LT, pfx_position (graph, axis, (size + 1) / 2),
-      pfx_float (graph, (size - 1) / 2.0));
+  PfxNode *exists =
+      pfx_op (graph, LT, pfx_position (graph, axis, (size + 1) / 2),
+          pfx_float (graph, (size - 1) / 2.0));
 
   if (size % 2 == 0)
     return pfx_affine (graph, pfx_op (graph, ADD, first, second), 0.5, 0);
@@ -146,8 +150,8 @@ encode_block (PfxGraph *graph, const PfxLayout *layout, double low, double high,
     if (!samples[0])
       continue;
     for (gsize c = 0; c < 4; c++)
-      values[c] =
-          pfx_affine (graph, samples[4 * c], 1 / (high - low), -low / (high - low));
+      values[c] = pfx_affine (
+          graph, samples[4 * c], 1 / (high - low), -low / (high - low));
     pfx_color_encode (graph, layout, values);
     for (gsize c = 0; c < 4; c++)
       samples[4 * c] = layout->channels[c].size ? values[c] : NULL;
@@ -170,8 +174,10 @@ static gboolean
 within (PfxGraph *graph, PfxNode *node, double low, double high)
 {
   return pfx_decide (graph,
-             pfx_op (graph, AND, pfx_op (graph, LE, pfx_float (graph, low), node),
-                 pfx_op (graph, LE, node, pfx_float (graph, high)))) == PFX_ALWAYS;
+             pfx_op (graph, AND,
+                 pfx_op (graph, LE, pfx_float (graph, low), node),
+                 pfx_op (graph, LE, node, pfx_float (graph, high)))) ==
+      PFX_ALWAYS;
 }
 
 /* Simplifies, and keeps each sample to what its channel can hold. */
@@ -214,7 +220,8 @@ finish_stage (PfxBuilder *b, PfxStage *stage, const GArray *weights,
     finish_block (b->graph, layout, persistent, blocks[i]);
   }
   if (stage->gate &&
-      4 * pfx_count_live (&stage->shortcut) >= 3 * pfx_count_live (&stage->block)) {
+      4 * pfx_count_live (&stage->shortcut) >=
+          3 * pfx_count_live (&stage->block)) {
     stage->gate = NULL;
     stage->shortcut = (PfxBlock){ 0 };
   }
@@ -230,7 +237,8 @@ block_within (PfxGraph *graph, const PfxBlock *block, double low, double high)
   return TRUE;
 }
 
-/* Between fused effects, 16 bits carry a shallow frame with half the traffic. */
+/* Between fused effects, 16 bits carry a shallow frame with half the traffic.
+ */
 static void
 narrow_storage (PfxBuilder *b, PfxPicture *picture, const PfxBlock *block)
 {
@@ -249,8 +257,8 @@ narrow_storage (PfxBuilder *b, PfxPicture *picture, const PfxBlock *block)
 
 /* What a read of the channel gives: a uniform or an equal channel if it can. */
 static PfxNode *
-stored_channel (PfxBuilder *b, const PfxPicture *picture, const PfxStage *stage,
-    guint c)
+stored_channel (
+    PfxBuilder *b, const PfxPicture *picture, const PfxStage *stage, guint c)
 {
   const PfxChannel *channel = &picture->layout.channels[c];
   PfxNode *contents[4];
@@ -276,7 +284,8 @@ stored_channel (PfxBuilder *b, const PfxPicture *picture, const PfxStage *stage,
   else
     deps = 0;
   if (channel->size == sizeof (float))
-    return pfx_computed_channel (b->graph, 4 * stage->image + c, deps, contents, n);
+    return pfx_computed_channel (
+        b->graph, 4 * stage->image + c, deps, contents, n);
   return pfx_channel (b->graph, 4 * stage->image + c, deps,
       (PfxRange){ 0, G_MAXUINT16, FALSE });
 }

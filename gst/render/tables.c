@@ -63,6 +63,6 @@ pfx_read_lut (PfxBuilder *b, guint layer, guint property, PfxSampling how,
     return;
   apply_table (b, image, &lut->curves, how, rgba);
   image.is_cube = TRUE;
-  apply_table (b, image, &lut->cube, lut->curves.image ? PFX_SAMPLING_LUT : how,
-      rgba);
+  apply_table (
+      b, image, &lut->cube, lut->curves.image ? PFX_SAMPLING_LUT : how, rgba);
 }

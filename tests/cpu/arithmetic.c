@@ -38,7 +38,8 @@ leaf_gains (const Trial *trial, const Rig *rig, double gains[3])
 }
 
 static void
-build (const Trial *trial, Rig *rig, const GArray *formula, const double *inputs)
+build (
+    const Trial *trial, Rig *rig, const GArray *formula, const double *inputs)
 {
   PfxGraph *graph = rig->graph;
   double gains[3];
@@ -47,39 +48,45 @@ build (const Trial *trial, Rig *rig, const GArray *formula, const double *inputs
   PfxNode *leaves[N_LEAVES] = { pfx_value_input (graph, 0, inputs[0]),
     pfx_value_input (graph, 1, inputs[1]),
     pfx_time_input (graph, 2, 0, trial->kind == FORMULA_INTEGER ? 1000 : 1),
-    pfx_affine (graph, rig->x, gains[0], 0), pfx_affine (graph, rig->y, gains[1], 0),
+    pfx_affine (graph, rig->x, gains[0], 0),
+    pfx_affine (graph, rig->y, gains[1], 0),
     pfx_affine (graph, rig_scan (rig, RIG_TEXTURE_IMAGE, 0), gains[2], 0) };
   for (guint c = 0; c < 4; c++)
-    leaves[6 + c] = pfx_affine (graph, rig_scan (rig, PFX_INPUT_IMAGE, c), gains[2], 0);
+    leaves[6 + c] =
+        pfx_affine (graph, rig_scan (rig, PFX_INPUT_IMAGE, c), gains[2], 0);
 
   g_autofree PfxNode **nodes = formula_build (formula, graph, leaves);
   PfxNode *roots[4];
   for (guint c = 0; c < 4; c++)
-    roots[c] = pfx_affine (graph, nodes[formula->len - 4 + c], code_top (trial), 0);
+    roots[c] =
+        pfx_affine (graph, nodes[formula->len - 4 + c], code_top (trial), 0);
   pfx_simplify (graph, roots, 4);
   for (guint c = 0; c < 4; c++)
-    rig->stage.block.samples[c][0][0] =
-        trial->depth ? pfx_clamp (graph, roots[c], 0, code_top (trial)) : roots[c];
+    rig->stage.block.samples[c][0][0] = trial->depth
+        ? pfx_clamp (graph, roots[c], 0, code_top (trial))
+        : roots[c];
 }
 
 /* Returns the mean error. */
 static double
-compare (const Trial *trial, const Rig *rig, const GArray *formula, const double *inputs)
+compare (const Trial *trial, const Rig *rig, const GArray *formula,
+    const double *inputs)
 {
   double gains[3], sum = 0;
 
   leaf_gains (trial, rig, gains);
   for (gint y = 0; y < rig->stage.rows; y++)
     for (gint x = 0; x < rig->stage.columns; x++) {
-      double leaves[N_LEAVES] = { inputs[0], inputs[1], inputs[2], x * gains[0], y * gains[1],
-        rig_sample (rig->texture, 0, x, y) * gains[2] };
+      double leaves[N_LEAVES] = { inputs[0], inputs[1], inputs[2], x * gains[0],
+        y * gains[1], rig_sample (rig->texture, 0, x, y) * gains[2] };
 
       for (guint c = 0; c < 4; c++)
         leaves[6 + c] = rig_sample (rig->input, c, x, y) * gains[2];
       g_autofree double *results = formula_evaluate (formula, leaves);
       for (guint c = 0; c < 4; c++) {
         double wanted = results[formula->len - 4 + c] * code_top (trial);
-        double error = rig_sample (rig->output, c, x, y) - (trial->depth ? round (wanted) : wanted);
+        double error = rig_sample (rig->output, c, x, y) -
+            (trial->depth ? round (wanted) : wanted);
 
         g_assert_cmpfloat (fabs (error), <=, trial->tolerance);
         sum += error;
@@ -92,15 +99,16 @@ static void
 test_formulas (gconstpointer data)
 {
   const Trial *trial = data;
-  guint n_seeds = g_test_thorough () ? 3000 : 60, narrow = 0, split = 0, runs = 0;
+  guint n_seeds = g_test_thorough () ? 3000 : 60, narrow = 0, split = 0,
+        runs = 0;
   double bias = 0;
 
   for (guint seed = 0; seed < n_seeds; seed++) {
     g_autoptr (GRand) random = g_rand_new_with_seed (seed);
-    g_autoptr (GArray) formula =
-        formula_new (random, trial->kind, N_LEAVES, g_rand_int_range (random, 4, (gint) trial->longest));
-    PfxLayout layout = rig_layout (g_rand_int_range (random, 1, 90), 3, trial->size,
-        trial->depth, trial->size == 4 || g_rand_boolean (random));
+    g_autoptr (GArray) formula = formula_new (random, trial->kind, N_LEAVES,
+        g_rand_int_range (random, 4, (gint) trial->longest));
+    PfxLayout layout = rig_layout (g_rand_int_range (random, 1, 90), 3,
+        trial->size, trial->depth, trial->size == 4 || g_rand_boolean (random));
     g_autoptr (Rig) rig = rig_new (random, &layout, &layout);
 
     g_test_message ("seed %u", seed);
@@ -108,7 +116,8 @@ test_formulas (gconstpointer data)
       double inputs[N_INPUTS];
 
       for (guint i = 0; i < N_INPUTS; i++)
-        inputs[i] = g_rand_double (random) * (trial->kind == FORMULA_INTEGER ? 1000 : 1);
+        inputs[i] = g_rand_double (random) *
+            (trial->kind == FORMULA_INTEGER ? 1000 : 1);
       if (round == 0)
         build (trial, rig, formula, inputs);
       if (rig_run (rig, inputs, N_INPUTS)) {
@@ -131,8 +140,10 @@ test_formulas (gconstpointer data)
 static void
 test_jit_is_used (void)
 {
-  g_test_message ("ORC target: %s", pfx_jit_target () ? pfx_jit_target () : "none");
-  g_assert_cmpint (pfx_jit_target () == NULL, ==, g_getenv ("ORC_CODE") != NULL);
+  g_test_message (
+      "ORC target: %s", pfx_jit_target () ? pfx_jit_target () : "none");
+  g_assert_cmpint (
+      pfx_jit_target () == NULL, ==, g_getenv ("ORC_CODE") != NULL);
 }
 
 typedef struct {
@@ -155,8 +166,10 @@ test_function_accuracy (void)
     g_autoptr (Rig) rig = rig_new (random, &layout, &layout);
     PfxNode *(*samples)[2][2] = rig->stage.block.samples;
     PfxNode *args[PFX_MAX_ARITY] = {
-      pfx_affine (rig->graph, rig_scan (rig, 0, 0), bounds[i].hi - bounds[i].lo, bounds[i].lo),
-      pfx_affine (rig->graph, rig_scan (rig, 0, 1), 5, bounds[i].op == PFX_OP_POW ? 0.1 : -2)
+      pfx_affine (rig->graph, rig_scan (rig, 0, 0), bounds[i].hi - bounds[i].lo,
+          bounds[i].lo),
+      pfx_affine (rig->graph, rig_scan (rig, 0, 1), 5,
+          bounds[i].op == PFX_OP_POW ? 0.1 : -2)
     };
 
     samples[0][0][0] = args[0];
@@ -165,7 +178,8 @@ test_function_accuracy (void)
     rig_run (rig, NULL, 0);
     for (gint x = 0; x < layout.width; x++) {
       double wanted = pfx_op_value (bounds[i].op,
-          (double[PFX_MAX_ARITY]){ rig_sample (rig->output, 0, x, 0), rig_sample (rig->output, 1, x, 0) });
+          (double[PFX_MAX_ARITY]){ rig_sample (rig->output, 0, x, 0),
+              rig_sample (rig->output, 1, x, 0) });
 
       g_assert_cmpfloat (fabs (rig_sample (rig->output, 2, x, 0) - wanted), <=,
           bounds[i].absolute + bounds[i].relative * fabs (wanted));

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Every kind of read, of every kind of image, against what plan.h says it means. */
+/* Every kind of read, of every kind of image, against what plan.h says it
+ * means. */
 
 #include "rig.h"
 
@@ -11,21 +12,29 @@ random_layout (GRand *random)
 {
   /* Size, depth, shift, plane, offset, step, and the subsampling. */
   static const PfxChannel formats[][4] = {
-    { { 1, 8, 0, 0, 0, 1 }, { 1, 8, 0, 1, 0, 1, 1, 1 }, { 1, 8, 0, 2, 0, 1, 1, 1 } },
-    { { 1, 8, 0, 0, 0, 1 }, { 1, 8, 0, 1, 1, 2, 1, 1 }, { 1, 8, 0, 1, 0, 2, 1, 1 } },
-    { { 1, 8, 0, 0, 1, 2 }, { 1, 8, 0, 0, 0, 4, 1, 0 }, { 1, 8, 0, 0, 2, 4, 1, 0 } },
-    { { 2, 10, 6, 0, 0, 2 }, { 2, 10, 6, 1, 0, 4, 1, 1 }, { 2, 10, 6, 1, 2, 4, 1, 1 } },
+    { { 1, 8, 0, 0, 0, 1 }, { 1, 8, 0, 1, 0, 1, 1, 1 },
+        { 1, 8, 0, 2, 0, 1, 1, 1 } },
+    { { 1, 8, 0, 0, 0, 1 }, { 1, 8, 0, 1, 1, 2, 1, 1 },
+        { 1, 8, 0, 1, 0, 2, 1, 1 } },
+    { { 1, 8, 0, 0, 1, 2 }, { 1, 8, 0, 0, 0, 4, 1, 0 },
+        { 1, 8, 0, 0, 2, 4, 1, 0 } },
+    { { 2, 10, 6, 0, 0, 2 }, { 2, 10, 6, 1, 0, 4, 1, 1 },
+        { 2, 10, 6, 1, 2, 4, 1, 1 } },
     { { 1, 8, 0, 0, 2, 3 }, { 1, 8, 0, 0, 1, 3 }, { 1, 8, 0, 0, 0, 3 } },
-    { { 1, 8, 0, 0, 1, 4 }, { 1, 8, 0, 0, 2, 4 }, { 1, 8, 0, 0, 3, 4 }, { 1, 8, 0, 0, 0, 4 } },
+    { { 1, 8, 0, 0, 1, 4 }, { 1, 8, 0, 0, 2, 4 }, { 1, 8, 0, 0, 3, 4 },
+        { 1, 8, 0, 0, 0, 4 } },
     { { 2, 16, 0, 0, 0, 6 }, { 2, 16, 0, 0, 2, 6 }, { 2, 16, 0, 0, 4, 6 } },
     { { 4, 0, 0, 0, 0, 4 }, { 4, 0, 0, 1, 0, 4 }, { 4, 0, 0, 2, 0, 4 } },
   };
-  PfxLayout layout = { g_rand_int_range (random, 1, 24), g_rand_int_range (random, 1, 7) };
+  PfxLayout layout = { g_rand_int_range (random, 1, 24),
+    g_rand_int_range (random, 1, 7) };
 
-  memcpy (layout.channels, formats[g_rand_int_range (random, 0, G_N_ELEMENTS (formats))],
+  memcpy (layout.channels,
+      formats[g_rand_int_range (random, 0, G_N_ELEMENTS (formats))],
       sizeof layout.channels);
   /* Only whole macropixels can repeat. */
-  if (layout.channels[1].step == 4 && layout.channels[1].x_shift && layout.channels[0].size == 1)
+  if (layout.channels[1].step == 4 && layout.channels[1].x_shift &&
+      layout.channels[0].size == 1)
     layout.width += layout.width % 2;
   return layout;
 }
@@ -33,11 +42,13 @@ random_layout (GRand *random)
 static gint
 place (double position, gint count, gboolean repeats)
 {
-  return (gint) (repeats ? position - count * floor (position / count) : CLAMP (position, 0, count - 1));
+  return (gint) (repeats ? position - count * floor (position / count)
+                         : CLAMP (position, 0, count - 1));
 }
 
 static double
-wanted_read (const PfxImage *image, guint c, gboolean in_pixels, gboolean repeats, double x, double y)
+wanted_read (const PfxImage *image, guint c, gboolean in_pixels,
+    gboolean repeats, double x, double y)
 {
   const PfxLayout *layout = &image->layout;
   const PfxChannel *channel = &layout->channels[c];
@@ -45,12 +56,15 @@ wanted_read (const PfxImage *image, guint c, gboolean in_pixels, gboolean repeat
 
   for (guint corner = 0; corner < 4; corner++) {
     double at_x = floor (x) + (corner & 1), at_y = floor (y) + (corner >> 1);
-    gint column = in_pixels ? place (at_x, layout->width, repeats) >> channel->x_shift
-                            : place (at_x, pfx_channel_width (layout, c), repeats);
-    gint row = in_pixels ? place (at_y, layout->height, repeats) >> channel->y_shift
-                         : place (at_y, pfx_channel_height (layout, c), repeats);
+    gint column = in_pixels
+        ? place (at_x, layout->width, repeats) >> channel->x_shift
+        : place (at_x, pfx_channel_width (layout, c), repeats);
+    gint row = in_pixels
+        ? place (at_y, layout->height, repeats) >> channel->y_shift
+        : place (at_y, pfx_channel_height (layout, c), repeats);
 
-    sum += (1 - fabs (at_x - x)) * (1 - fabs (at_y - y)) * rig_sample (image, c, column, row);
+    sum += (1 - fabs (at_x - x)) * (1 - fabs (at_y - y)) *
+        rig_sample (image, c, column, row);
   }
   return sum;
 }
@@ -61,7 +75,8 @@ whole (Rig *rig, PfxNode *node)
   return pfx_op (rig->graph, FLOOR, node);
 }
 
-/* Stores the position in channels 0 and 1, and two channels of the read after them. */
+/* Stores the position in channels 0 and 1, and two channels of the read after
+ * them. */
 static void
 build_read (Rig *rig, GRand *random, PfxOp op, gboolean repeats, guint first)
 {
@@ -74,7 +89,8 @@ build_read (Rig *rig, GRand *random, PfxOp op, gboolean repeats, guint first)
       : pfx_affine (graph, rig->y, 7, -20);
 
   if (op == PFX_OP_SCAN || op == PFX_OP_STRETCH)
-    y = whole (rig, pfx_affine (graph, rig->y, g_rand_boolean (random) ? 2 : 0.7, -2));
+    y = whole (
+        rig, pfx_affine (graph, rig->y, g_rand_boolean (random) ? 2 : 0.7, -2));
   if (op == PFX_OP_SCAN)
     x = pfx_op (graph, ADD, pfx_affine (graph, rig->x, stride, 0), offset);
   if (op == PFX_OP_STRETCH && g_rand_boolean (random))
@@ -90,7 +106,8 @@ build_read (Rig *rig, GRand *random, PfxOp op, gboolean repeats, guint first)
     PfxNode *channel = rig_channel (rig, RIG_TEXTURE_IMAGE, first + i);
 
     rig->stage.block.samples[2 + i][0][0] = op == PFX_OP_SCAN
-        ? pfx_node (graph, op, repeats | stride << 1, (PfxNode *[]){ channel, rig->x, offset, y })
+        ? pfx_node (graph, op, repeats | stride << 1,
+              (PfxNode *[]){ channel, rig->x, offset, y })
         : pfx_node (graph, op, repeats, (PfxNode *[]){ channel, x, y, NULL });
   }
 }
@@ -102,7 +119,8 @@ test_read (gconstpointer data)
 
   for (guint seed = 0; seed < 250; seed++) {
     g_autoptr (GRand) random = g_rand_new_with_seed (seed);
-    PfxLayout frame = rig_layout (g_rand_int_range (random, 1, 150), 6, 4, 0, TRUE);
+    PfxLayout frame =
+        rig_layout (g_rand_int_range (random, 1, 150), 6, 4, 0, TRUE);
     PfxLayout texture = random_layout (random);
     g_autoptr (Rig) rig = rig_new (random, &frame, &texture);
     gboolean repeats = g_rand_boolean (random);
@@ -115,8 +133,9 @@ test_read (gconstpointer data)
       gint x = i / 2 % frame.width, y = i / 2 / frame.width;
 
       g_assert_cmpfloat_with_epsilon (rig_sample (rig->output, 2 + i % 2, x, y),
-          wanted_read (rig->texture, first + i % 2, op == PFX_OP_SAMPLE, repeats,
-              rig_sample (rig->output, 0, x, y), rig_sample (rig->output, 1, x, y)),
+          wanted_read (rig->texture, first + i % 2, op == PFX_OP_SAMPLE,
+              repeats, rig_sample (rig->output, 0, x, y),
+              rig_sample (rig->output, 1, x, y)),
           1e-5 * (1 << texture.channels[0].depth));
     }
   }
@@ -125,24 +144,30 @@ test_read (gconstpointer data)
 static void
 test_wild_positions_stay_inside (void)
 {
-  static const PfxOp ops[] = { PFX_OP_FETCH, PFX_OP_STRETCH, PFX_OP_SAMPLE, PFX_OP_SCAN };
+  static const PfxOp ops[] = { PFX_OP_FETCH, PFX_OP_STRETCH, PFX_OP_SAMPLE,
+    PFX_OP_SCAN };
 
   for (guint seed = 0; seed < 100; seed++) {
     g_autoptr (GRand) random = g_rand_new_with_seed (seed);
-    PfxLayout frame = rig_layout (40, 6, 4, 0, TRUE), texture = random_layout (random);
+    PfxLayout frame = rig_layout (40, 6, 4, 0, TRUE),
+              texture = random_layout (random);
     g_autoptr (Rig) rig = rig_new (random, &frame, &texture);
     PfxGraph *graph = rig->graph;
     /* NaN, infinities and huge numbers of both signs. */
     PfxNode *row = pfx_op (graph, DIV, pfx_affine (graph, rig->y, 1e20, -2e20),
-        pfx_op (graph, MAX, pfx_affine (graph, rig->y, 1, -3), pfx_float (graph, 0)));
-    PfxNode *column = pfx_op (graph, MUL, row, pfx_affine (graph, rig_scan (rig, 0, 0), 2, -1));
+        pfx_op (graph, MAX, pfx_affine (graph, rig->y, 1, -3),
+            pfx_float (graph, 0)));
+    PfxNode *column = pfx_op (
+        graph, MUL, row, pfx_affine (graph, rig_scan (rig, 0, 0), 2, -1));
     PfxNode *channel = rig_channel (rig, RIG_TEXTURE_IMAGE, seed % 3);
 
     for (guint i = 0; i < 4; i++)
       rig->stage.block.samples[i][0][0] = ops[i] == PFX_OP_SCAN
-          ? pfx_node (graph, ops[i], seed % 2 | 2 << 1, (PfxNode *[]){ channel, rig->x, row, row })
+          ? pfx_node (graph, ops[i], seed % 2 | 2 << 1,
+                (PfxNode *[]){ channel, rig->x, row, row })
           : pfx_node (graph, ops[i], seed % 2,
-                (PfxNode *[]){ channel, column, ops[i] == PFX_OP_STRETCH ? row : column, NULL });
+                (PfxNode *[]){ channel, column,
+                    ops[i] == PFX_OP_STRETCH ? row : column, NULL });
     rig_run (rig, NULL, 0);
     for (gint i = 0; i < 4 * 40 * 6; i++) {
       double value = rig_sample (rig->output, i % 4, i / 4 % 40, i / 160);
@@ -169,7 +194,8 @@ wanted_lookup (const PfxImage *cube, guint c, const double at[3])
     for (gint i = 0; i < 3; i++)
       if (!walked[i] && (axis < 0 || fraction[i] > fraction[axis]))
         axis = i;
-    sum += (before - fraction[axis]) * rig_sample (cube, c, cell[0], cell[1] + side * cell[2]);
+    sum += (before - fraction[axis]) *
+        rig_sample (cube, c, cell[0], cell[1] + side * cell[2]);
     before = fraction[axis];
     walked[axis] = TRUE;
     cell[axis]++;
@@ -190,8 +216,8 @@ test_lookup_is_tetrahedral (void)
     for (guint c = 0; c < 3; c++)
       at[c] = pfx_affine (rig->graph, rig_scan (rig, 0, c), side, -0.5);
     for (guint c = 0; c < 3; c++)
-      rig->stage.block.samples[c][0][0] =
-          pfx_op (rig->graph, LOOKUP, rig_channel (rig, RIG_TEXTURE_IMAGE, c), at[0], at[1], at[2]);
+      rig->stage.block.samples[c][0][0] = pfx_op (rig->graph, LOOKUP,
+          rig_channel (rig, RIG_TEXTURE_IMAGE, c), at[0], at[1], at[2]);
     rig_run (rig, NULL, 0);
     for (gint x = 0; x < frame.width; x++) {
       double position[3];
@@ -209,11 +235,16 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  g_test_add_data_func ("/reads/scan", GINT_TO_POINTER (PFX_OP_SCAN), test_read);
-  g_test_add_data_func ("/reads/fetch", GINT_TO_POINTER (PFX_OP_FETCH), test_read);
-  g_test_add_data_func ("/reads/stretch", GINT_TO_POINTER (PFX_OP_STRETCH), test_read);
-  g_test_add_data_func ("/reads/sample", GINT_TO_POINTER (PFX_OP_SAMPLE), test_read);
+  g_test_add_data_func (
+      "/reads/scan", GINT_TO_POINTER (PFX_OP_SCAN), test_read);
+  g_test_add_data_func (
+      "/reads/fetch", GINT_TO_POINTER (PFX_OP_FETCH), test_read);
+  g_test_add_data_func (
+      "/reads/stretch", GINT_TO_POINTER (PFX_OP_STRETCH), test_read);
+  g_test_add_data_func (
+      "/reads/sample", GINT_TO_POINTER (PFX_OP_SAMPLE), test_read);
   g_test_add_func ("/reads/lookup-is-tetrahedral", test_lookup_is_tetrahedral);
-  g_test_add_func ("/reads/wild-positions-stay-inside", test_wild_positions_stay_inside);
+  g_test_add_func (
+      "/reads/wild-positions-stay-inside", test_wild_positions_stay_inside);
   return g_test_run ();
 }

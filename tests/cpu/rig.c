@@ -20,8 +20,8 @@ address (const PfxImage *image, guint c, gint x, gint y)
 {
   const PfxChannel *channel = &image->layout.channels[c];
 
-  return image->data[channel->plane] + y * image->stride[channel->plane] + channel->offset +
-      (gsize) x * channel->step;
+  return image->data[channel->plane] + y * image->stride[channel->plane] +
+      channel->offset + (gsize) x * channel->step;
 }
 
 double
@@ -43,30 +43,36 @@ static PfxImage *
 noise (GRand *random, const PfxLayout *layout)
 {
   GPtrArray *planes = g_ptr_array_new_with_free_func (g_free);
-  PfxImage *image = pfx_image_wrap (layout, planes, (GDestroyNotify) g_ptr_array_unref);
+  PfxImage *image =
+      pfx_image_wrap (layout, planes, (GDestroyNotify) g_ptr_array_unref);
 
   for (guint c = 0; c < 4; c++) {
     const PfxChannel *channel = &layout->channels[c];
     gssize *stride = &image->stride[channel->plane];
 
-    *stride = MAX (*stride, (gssize) pfx_channel_width (layout, c) * channel->step);
+    *stride =
+        MAX (*stride, (gssize) pfx_channel_width (layout, c) * channel->step);
   }
   for (guint c = 0; c < 4 && layout->channels[c].size; c++) {
     const PfxChannel *channel = &layout->channels[c];
-    gint width = pfx_channel_width (layout, c), height = pfx_channel_height (layout, c);
+    gint width = pfx_channel_width (layout, c),
+         height = pfx_channel_height (layout, c);
 
     if (!image->data[channel->plane]) {
-      image->data[channel->plane] = g_malloc0 (image->stride[channel->plane] * height);
+      image->data[channel->plane] =
+          g_malloc0 (image->stride[channel->plane] * height);
       g_ptr_array_add (planes, image->data[channel->plane]);
     }
     for (gint i = 0; i < width * height; i++) {
       /* The ends of the range are where lanes overflow. */
       float value = (float) g_rand_double_range (random, -0.1, 1.1);
       value = CLAMP (value, 0, 1);
-      guint16 code = (guint16) (value * (float) ((1 << channel->depth) - 1)) << channel->shift;
+      guint16 code = (guint16) (value * (float) ((1 << channel->depth) - 1))
+          << channel->shift;
 
       memcpy (address (image, c, i % width, i / width),
-          channel->size == sizeof value ? (void *) &value : &code, channel->size);
+          channel->size == sizeof value ? (void *) &value : &code,
+          channel->size);
     }
   }
   return image;
@@ -79,7 +85,8 @@ rig_new (GRand *random, const PfxLayout *frame, const PfxLayout *texture)
 
   rig->plan = g_new0 (PfxPlan, 1);
   rig->graph = rig->plan->graph = pfx_graph_new ();
-  rig->stage = (PfxStage){ PFX_OUTPUT_IMAGE, 1, 1, frame->width, frame->height };
+  rig->stage =
+      (PfxStage){ PFX_OUTPUT_IMAGE, 1, 1, frame->width, frame->height };
   rig->x = pfx_position (rig->graph, PFX_OP_X, frame->width);
   rig->y = pfx_position (rig->graph, PFX_OP_Y, frame->height);
   rig->input = noise (random, frame);
@@ -87,10 +94,12 @@ rig_new (GRand *random, const PfxLayout *frame, const PfxLayout *texture)
   rig->texture = noise (random, texture);
   rig->log = g_string_new (NULL);
 
-  PfxPlanImage images[] = { { PFX_ROLE_INPUT, *frame }, { PFX_ROLE_OUTPUT, *frame },
+  PfxPlanImage images[] = { { PFX_ROLE_INPUT, *frame },
+    { PFX_ROLE_OUTPUT, *frame },
     { PFX_ROLE_TEXTURE, *texture, .texture = rig->texture } };
-  rig->plan->images = g_array_append_vals (g_array_new (FALSE, FALSE, sizeof images[0]),
-      images, G_N_ELEMENTS (images));
+  rig->plan->images =
+      g_array_append_vals (g_array_new (FALSE, FALSE, sizeof images[0]), images,
+          G_N_ELEMENTS (images));
   rig->plan->stages = g_array_new (FALSE, FALSE, sizeof (PfxStage));
   return rig;
 }
@@ -110,7 +119,8 @@ rig_free (Rig *rig)
 PfxNode *
 rig_channel (Rig *rig, guint image, guint channel)
 {
-  guint depth = pfx_plan_image (rig->plan, image)->layout.channels[channel].depth;
+  guint depth =
+      pfx_plan_image (rig->plan, image)->layout.channels[channel].depth;
 
   return pfx_channel (rig->graph, 4 * image + channel,
       image == PFX_INPUT_IMAGE ? PFX_ON_VIDEO | PFX_ON_DETAIL : 0,
@@ -121,7 +131,8 @@ PfxNode *
 rig_scan (Rig *rig, guint image, guint channel)
 {
   return pfx_node (rig->graph, PFX_OP_SCAN, 1 << 1,
-      (PfxNode *[]){ rig_channel (rig, image, channel), rig->x, pfx_float (rig->graph, 0), rig->y });
+      (PfxNode *[]){ rig_channel (rig, image, channel), rig->x,
+          pfx_float (rig->graph, 0), rig->y });
 }
 
 gboolean

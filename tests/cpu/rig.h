@@ -21,7 +21,8 @@ enum {
 };
 
 /* Four channels of `size` bytes, in planes of their own or interleaved. */
-PfxLayout rig_layout (gint width, gint height, guint size, guint depth, gboolean planar);
+PfxLayout rig_layout (
+    gint width, gint height, guint size, guint depth, gboolean planar);
 
 /* Floats are in 0..1. Rows are exactly as long as they must be. */
 Rig *rig_new (GRand *random, const PfxLayout *frame, const PfxLayout *texture);

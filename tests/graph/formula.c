@@ -23,7 +23,9 @@ constant (Writer *w, PfxType type, double value)
 }
 
 #define OP(w, name, ...) \
-  add (w, (FormulaStep){ PFX_OP_##name, pfx_ops[PFX_OP_##name].type, { __VA_ARGS__ } })
+  add (w, \
+      (FormulaStep){ \
+          PFX_OP_##name, pfx_ops[PFX_OP_##name].type, { __VA_ARGS__ } })
 
 static guint
 affine (Writer *w, guint x, double gain, double offset)
@@ -90,7 +92,8 @@ continuous_step (Writer *w, FormulaKind kind)
     case 15:
       return affine (w, OP (w, SIN, affine (w, a, 2, 40 * k)), 0.5, 0.5);
     case 16:
-      return affine (w, OP (w, COS, affine (w, OP (w, ADD, a, b), 1, -9 * k)), 0.5, 0.5);
+      return affine (
+          w, OP (w, COS, affine (w, OP (w, ADD, a, b), 1, -9 * k)), 0.5, 0.5);
     case 17:
       a = affine (w, a, 1, 0.5);
       return affine (w, OP (w, ATAN2, a, affine (w, b, 2, -1)), 1 / G_PI, 0);
@@ -105,7 +108,9 @@ condition (Writer *w)
   static const PfxOp tests[] = { PFX_OP_ILT, PFX_OP_ULT, PFX_OP_IEQ };
   guint a = pick (w), b = pick (w);
 
-  return add (w, (FormulaStep){ tests[g_rand_int_range (w->random, 0, 3)], PFX_BOOL, { a, b } });
+  return add (w,
+      (FormulaStep){
+          tests[g_rand_int_range (w->random, 0, 3)], PFX_BOOL, { a, b } });
 }
 
 static guint
@@ -123,7 +128,8 @@ integer_step (Writer *w)
     /* Through floats that hold it exactly. */
     a = OP (w, SHR, a, constant (w, PFX_INT, 14));
     a = affine (w, OP (w, ITOF, a), 0.25, 0);
-    return OP (w, FTOI, choice == 11 ? OP (w, FLOOR, a) : affine (w, OP (w, FRAC, a), 4, 0));
+    return OP (w, FTOI,
+        choice == 11 ? OP (w, FLOOR, a) : affine (w, OP (w, FRAC, a), 4, 0));
   }
 
   guint test = condition (w), other = OP (w, NOT, condition (w));
@@ -136,13 +142,15 @@ GArray *
 formula_new (GRand *random, FormulaKind kind, guint n_leaves, guint length)
 {
   g_autoptr (GArray) pool = g_array_new (FALSE, FALSE, sizeof (guint));
-  Writer w = { random, g_array_new (FALSE, FALSE, sizeof (FormulaStep)), pool, n_leaves };
+  Writer w = { random, g_array_new (FALSE, FALSE, sizeof (FormulaStep)), pool,
+    n_leaves };
 
   for (guint i = 0; i < n_leaves + length; i++) {
     guint step;
 
     if (i >= n_leaves) {
-      step = kind == FORMULA_INTEGER ? integer_step (&w) : continuous_step (&w, kind);
+      step = kind == FORMULA_INTEGER ? integer_step (&w)
+                                     : continuous_step (&w, kind);
     } else {
       step = add (&w, (FormulaStep){ PFX_OP_INPUT, PFX_FLOAT, { i } });
       if (kind == FORMULA_INTEGER)
@@ -156,7 +164,8 @@ formula_new (GRand *random, FormulaKind kind, guint n_leaves, guint length)
   for (guint i = 0; i < 4; i++) {
     results[i] = g_array_index (pool, guint, pool->len - 1 - i);
     if (kind == FORMULA_INTEGER)
-      results[i] = OP (&w, ITOF, OP (&w, USHR, results[i], constant (&w, PFX_INT, 8 + 4 * i)));
+      results[i] = OP (&w, ITOF,
+          OP (&w, USHR, results[i], constant (&w, PFX_INT, 8 + 4 * i)));
   }
   guint zero = constant (&w, PFX_FLOAT, 0);
   for (guint i = 0; i < 4; i++)
@@ -194,8 +203,9 @@ formula_build (const GArray *formula, PfxGraph *graph, PfxNode *const *leaves)
     for (guint j = 0; j < pfx_ops[step->op].arity; j++)
       args[j] = nodes[step->args[j]];
     nodes[i] = step->op == PFX_OP_INPUT ? leaves[step->args[0]]
-        : step->op == PFX_OP_CONST      ? pfx_const (graph, step->type, step->constant)
-                                        : pfx_node (graph, step->op, 0, args);
+        : step->op == PFX_OP_CONST
+        ? pfx_const (graph, step->type, step->constant)
+        : pfx_node (graph, step->op, 0, args);
   }
   return nodes;
 }

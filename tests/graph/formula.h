@@ -20,10 +20,12 @@ typedef enum {
   FORMULA_INTEGER /* whole numbers, conditions and bits */
 } FormulaKind;
 
-/* Leaves are floats in 0..1; for FORMULA_INTEGER, whole numbers. Every step depends
- * on a few recent ones, so the last few depend on most. */
-GArray *formula_new (GRand *random, FormulaKind kind, guint n_leaves, guint length);
+/* Leaves are floats in 0..1; for FORMULA_INTEGER, whole numbers. Every step
+ * depends on a few recent ones, so the last few depend on most. */
+GArray *formula_new (
+    GRand *random, FormulaKind kind, guint n_leaves, guint length);
 
 /* Both give every step's result, which the caller frees. */
 double *formula_evaluate (const GArray *formula, const double *leaves);
-PfxNode **formula_build (const GArray *formula, PfxGraph *graph, PfxNode *const *leaves);
+PfxNode **formula_build (
+    const GArray *formula, PfxGraph *graph, PfxNode *const *leaves);
