@@ -13,6 +13,8 @@ subdir('render')
 
 subdir('effects')
 
+subdir('host')
+
 # One library behind both plugins and the command, so types register once.
 core_dir = get_option('libdir') / 'postfx'
 core_lib = shared_library('postfx-core', core_sources,
@@ -25,3 +27,4 @@ core_dep = declare_dependency(link_with: core_lib,
   dependencies: core_deps)
 
 subdir('cpu')
+subdir('elements')

@@ -1,0 +1,43 @@
+gst_check_dep = dependency('gstreamer-check-1.0')
+
+# For any test that runs elements: give it `element_test_dep`, and
+# `env: element_test_env, depends: postfx_plugin`.
+element_test_deps = [gst_dep, gst_video_dep, gst_controller_dep, gst_check_dep,
+  pixbuf_dep, math_dep]
+element_test_dep = declare_dependency(
+  link_with: static_library('test-support',
+    'support/chain.c', 'support/frame.c', 'support/reference.c',
+    'support/scratch.c',
+    dependencies: element_test_deps),
+  include_directories: include_directories('.'),
+  dependencies: element_test_deps)
+
+element_test_env = environment({
+  'GST_PLUGIN_PATH': meson.project_build_root() / 'gst',
+  'GST_POSTFX_PATH': '',
+  'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
+  'XDG_DATA_HOME': meson.current_build_dir() / 'data',
+})
+
+foreach name, suites : {
+  'accuracy': [],
+  'buffers': [],
+  'cases': [],
+  'fusion': [],
+  'installed': ['uninstrumented'],
+  'live': [],
+  'sdr': [],
+  'seeds': [],
+  'shader': [],
+  'soak': ['soak'],
+  'stack': [],
+  'texture': [],
+}
+  test('elements-' + name,
+    executable('test-' + name, name + '.c', dependencies: element_test_dep),
+    env: element_test_env,
+    depends: postfx_plugin,
+    protocol: 'tap',
+    suite: ['elements'] + suites,
+    timeout: 120)
+endforeach

@@ -3,6 +3,7 @@
 foreach name : [
   'cube',
   'dds',
+  'stack',
 ]
   if get_option('fuzz')
     executable('fuzz-' + name, name + '.c',

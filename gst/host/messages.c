@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "host/messages.h"
+
+GST_DEBUG_CATEGORY (pfx_debug);
+
+static _Atomic PfxPlanListener plan_listener;
+
+void
+pfx_debug_init (void)
+{
+  GST_DEBUG_CATEGORY_INIT (pfx_debug, "postfx", 0, "camera effects");
+}
+
+void
+pfx_post_error (GstElement *element, const GError *error)
+{
+  if (g_error_matches (error, G_FILE_ERROR, G_FILE_ERROR_NOENT))
+    GST_ELEMENT_ERROR (
+        element, RESOURCE, NOT_FOUND, ("%s", error->message), (NULL));
+  else
+    GST_ELEMENT_ERROR (
+        element, RESOURCE, SETTINGS, ("%s", error->message), (NULL));
+}
+
+void
+pfx_post_refusal (GstElement *element, const GError *error)
+{
+  if (error)
+    GST_ELEMENT_WARNING (element, RESOURCE, SETTINGS, ("%s", error->message),
+        ("The picture stays as it was."));
+}
+
+void
+pfx_plans_set_listener (PfxPlanListener listener)
+{
+  plan_listener = listener;
+}
+
+gboolean
+pfx_plans_are_wanted (void)
+{
+  return plan_listener ||
+      gst_debug_category_get_threshold (pfx_debug) >= GST_LEVEL_DEBUG;
+}
+
+void
+pfx_plans_report (GstElement *element, const char *text)
+{
+  PfxPlanListener listener = plan_listener;
+
+  GST_DEBUG_OBJECT (element, "%s", text);
+  if (listener)
+    listener (element, text);
+}

@@ -1,0 +1,92 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "support/scratch.h"
+
+#include <glib/gstdio.h>
+#include <gst/gst.h>
+
+static char *folder;
+
+void
+test_init (int *argc, char ***argv)
+{
+  /* First, as the tests make fatal what other plugins say while scanned. */
+  gst_init (NULL, NULL);
+  g_test_init (argc, argv, NULL);
+  folder = g_dir_make_tmp ("postfx-test-XXXXXX", NULL);
+  g_assert_nonnull (folder);
+}
+
+static void
+remove_all (const char *path)
+{
+  g_autoptr (GDir) dir = g_dir_open (path, 0, NULL);
+  const char *name;
+
+  while (dir && (name = g_dir_read_name (dir))) {
+    g_autofree char *child = g_build_filename (path, name, NULL);
+
+    remove_all (child);
+  }
+  g_remove (path);
+}
+
+int
+test_run (void)
+{
+  int status = g_test_run ();
+
+  remove_all (folder);
+  return status;
+}
+
+const char *
+test_path (const char *name)
+{
+  g_autofree char *path = g_build_filename (folder, name, NULL);
+
+  return g_intern_string (path);
+}
+
+const char *
+test_write_bytes (const char *name, const char *bytes, gsize size)
+{
+  const char *path = test_path (name);
+  g_autofree char *parent = g_path_get_dirname (path);
+
+  g_mkdir_with_parents (parent, 0700);
+  g_assert_true (g_file_set_contents_full (
+      path, bytes, size, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL));
+  return path;
+}
+
+const char *
+test_write (const char *name, const char *text)
+{
+  return test_write_bytes (name, text, strlen (text));
+}
+
+const char *
+test_write_shader (const char *name, const char *properties, const char *tags,
+    const char *declarations, const char *body)
+{
+  g_autofree char *text = g_strdup_printf (
+      "Shader \"Test\" {\n"
+      "  Properties { _MainTex (\"Frame\", 2D) = \"white\" {} %s }\n"
+      "  SubShader { Tags { %s } Pass { CGPROGRAM\n"
+      "    #pragma vertex vert_img\n"
+      "    #pragma fragment frag\n"
+      "    #include \"UnityCG.cginc\"\n"
+      "    sampler2D _MainTex;\n"
+      "    %s\n"
+      "    float4 frag (v2f_img i) : SV_Target {\n"
+      "      float4 c = tex2D (_MainTex, i.uv);\n"
+      "      %s;\n"
+      "      return c;\n"
+      "    }\n"
+      "  ENDCG } }\n"
+      "}\n",
+      properties, tags, declarations, body);
+
+  return test_write (name, text);
+}

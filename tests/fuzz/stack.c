@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "fuzz.h"
+#include "host/stack-text.h"
+
+int
+LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (PfxStackText) stack =
+      pfx_stack_text_parse ((const char *) data, size, "fuzz.stack", &error);
+
+  g_assert ((stack == NULL) == (error != NULL));
+  g_assert (!error || g_utf8_validate (error->message, -1, NULL));
+  return 0;
+}
