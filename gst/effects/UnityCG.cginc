@@ -285,6 +285,7 @@ float LinearEyeDepth (float z, float4 unused = 0)
 #define UNITY_SAMPLE_TEX2D(name, uv) tex2D (name, uv)
 #define UNITY_SAMPLE_TEX2D_LOD(name, uv, level) tex2Dlod (name, float4 ((uv).xy, 0, level))
 #define UNITY_SAMPLE_TEX2D_SAMPLER(name, other, uv) name.Sample (sampler##other, uv)
+#define UNITY_SAMPLE_1CHANNEL(name, uv) tex2D (name, uv).r
 #define UNITY_SAMPLE_TEX3D(name, at) tex3D (name, at)
 #define UNITY_DECLARE_SCREENSPACE_TEXTURE(name) sampler2D name;
 #define UNITY_SAMPLE_SCREENSPACE_TEXTURE(name, uv) tex2D (name, uv)
@@ -293,9 +294,10 @@ float LinearEyeDepth (float z, float4 unused = 0)
 
 float2 UnityStereoScreenSpaceUVAdjust (float2 uv, float4 st) { return uv * st.xy + st.zw; }
 float4 UnityStereoScreenSpaceUVAdjust (float4 uv, float4 st) { return uv * st.xyxy + st.zwzw; }
-#define UnityStereoTransformScreenSpaceTex(uv) (uv)
-#define TransformStereoScreenSpaceTex(uv, w) (uv)
-#define UnityStereoClamp(uv, st) (uv)
+__componentwise float UnityStereoTransformScreenSpaceTex (float uv) { return uv; }
+float2 TransformStereoScreenSpaceTex (float2 uv, float w) { return uv; }
+float2 UnityStereoClamp (float2 uv, float4 st = 0) { return uv; }
+
 #define UNITY_VERTEX_OUTPUT_STEREO
 #define UNITY_INITIALIZE_VERTEX_OUTPUT_STEREO(output)
 #define UNITY_TRANSFER_VERTEX_OUTPUT_STEREO(input, output)

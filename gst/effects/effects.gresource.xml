@@ -4,6 +4,12 @@
     <file>Blend.cginc</file>
     <file>UnityCG.cginc</file>
     <file>UnityIntrinsics.cginc</file>
+    <file>UnityPostProcessing.hlsl</file>
+    <file>UnityPipeline.hlsl</file>
+    <file>UnityOpaque.hlsl</file>
+    <file>UnityLibrary.hlsl</file>
+    <file>UnityDepth.hlsl</file>
+    <file>UnityBlit.hlsl</file>
     <file>postfx.shader</file>
   </gresource>
 </gresources>

@@ -337,7 +337,7 @@ parse_function (PfxParser *p, Specifier specifier)
   PfxFunction header = { .name = name->text,
     .at = name->at,
     .type = specifier.type,
-    .is_componentwise = is_prelude && specifier.qualifiers & IS_COMPONENTWISE };
+    .is_componentwise = name->at.source->is_ours && specifier.qualifiers & IS_COMPONENTWISE };
 
   parse_parameters (p, &header);
   header.semantic = parse_semantic (p);

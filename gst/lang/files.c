@@ -25,9 +25,11 @@ static const struct {
   { "*/com.unity.render-pipelines.*/postprocessing/common.hlsl",
       "UnityBlit.hlsl" },
   { "*/com.unity.render-pipelines.*/declaredepthtexture.hlsl",
-      "UnityScene.hlsl" },
+      "UnityDepth.hlsl" },
+  { "*/com.unity.render-pipelines.*/declarenormalstexture.hlsl",
+      "UnityDepth.hlsl" },
   { "*/com.unity.render-pipelines.*/declareopaquetexture.hlsl",
-      "UnityScene.hlsl" },
+      "UnityOpaque.hlsl" },
   { "*/com.unity.render-pipelines.*.hlsl", "UnityPipeline.hlsl" },
 };
 
