@@ -45,6 +45,8 @@ typedef struct {
   PfxLut *lut;
   GError **error;
   guint line;
+  const char *line_start;
+  const char *culprit; /* the word at fault, or NULL for the whole line */
   guint given_at[N_KEYWORDS]; /* a line, or 0 */
   double values[N_KEYWORDS][3];
   gsize n_rows, n_curve_rows, n_expected;
@@ -61,7 +63,8 @@ static gboolean G_GNUC_PRINTF (2, 3)
   g_autofree char *cause = g_strdup_vprintf (format, args);
   va_end (args);
   g_set_error (reader->error, PFX_ASSET_ERROR, PFX_ASSET_ERROR_INVALID,
-      "%u: %s", reader->line, cause);
+      "%u:%td: %s", reader->line,
+      reader->culprit ? reader->culprit - reader->line_start + 1 : 1, cause);
   return FALSE;
 }
 
@@ -113,6 +116,7 @@ fail_at_word (Reader *reader, const char *word, const char *cause)
   g_autofree char *start = g_strndup (word, MIN (word_length (word), 32));
   g_autofree char *printable = g_strescape (start, NULL);
 
+  reader->culprit = word;
   return fail (reader, "\"%s\" %s", printable, cause);
 }
 
@@ -286,6 +290,7 @@ read_lines (Reader *reader, const char *p, const char *end)
     p += 3;
   while (p < end) {
     reader->line++;
+    reader->line_start = p;
     if (!read_line (reader, &p))
       return FALSE;
     while (!ends_line (*p))

@@ -1,3 +1,3 @@
 core_sources += files('cube.c', 'dds.c', 'file.c', 'image.c', 'lut-image.c',
-  'lut.c', 'pixbuf.c', 'png.c', 'texture.c')
+  'lut.c', 'pixbuf.c', 'png-file.c', 'texture.c')
 core_deps += [pixbuf_dep, png_dep]

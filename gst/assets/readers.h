@@ -6,15 +6,15 @@
 
 #include "assets/file.h"
 #include "assets/lut.h"
+#include "assets/png-file.h"
 
 /* These errors give the cause alone. */
-PfxImage *pfx_png_read (FILE *file, GError **error);
 PfxImage *pfx_dds_read (FILE *file, GError **error);
 PfxImage *pfx_pixbuf_read (FILE *file, GError **error);
 PfxLut *pfx_lut_from_image (
     const PfxImage *image, PfxLutLayout layout, GError **error);
 
-/* An error begins with "LINE: ". */
+/* An error begins with "LINE:COLUMN: ". */
 PfxLut *pfx_cube_read (FILE *file, GError **error);
 
 /* A LUT without tables. */

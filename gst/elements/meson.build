@@ -1,10 +1,8 @@
-plugins_dir = get_option('libdir') / 'gstreamer-1.0'
-
 postfx_plugin = shared_module('gstpostfx',
   files('filter.c', 'plugin.c', 'pool.c', 'texture.c'),
   dependencies: [core_dep, cpu_dep],
   gnu_symbol_visibility: 'hidden',
   install: true,
   install_dir: plugins_dir,
-  install_rpath: '$ORIGIN/../postfx')
+  install_rpath: core_rpath['plugin'])
 postfx_plugin_dir = meson.current_build_dir()

@@ -149,29 +149,30 @@ test_faults_have_a_line (void)
 {
   g_autofree char *endless = g_strnfill (100000, '#');
 
-  assert_refused ("", ":1: the file is empty");
+  assert_refused ("", ":1:1: the file is empty");
   assert_refused (
-      "LUT_3D_SIZE 2\n" SEVEN_ROWS, ":8: the table ends after 7 of its 8");
+      "LUT_3D_SIZE 2\n" SEVEN_ROWS, ":8:1: the table ends after 7 of its 8");
   assert_refused (
-      "LUT_3D_SIZE 2\n" IDENTITY "1 1 1\n", ":10: the table has more");
-  assert_refused ("LUT_3D_SIZE 1\n", ":1: LUT_3D_SIZE is 1;");
-  assert_refused ("#\r\nLUT_3D_SIZE 100000\n", ":2: LUT_3D_SIZE is 100000;");
-  assert_refused ("LUT_1D_SIZE 2.5\n", ":1: LUT_1D_SIZE is 2.5;");
-  assert_refused ("LUT_1D_SIZE 2\nNaN 0 0\n", ":2: \"NaN\" is not a finite");
-  assert_refused ("LUT_1D_SIZE 2\n0 0 1e99\n", ":2: \"1e99\" is not a finite");
-  assert_refused ("LUT_1D_SIZE 2\n0,5 0 0\n", ":2: \"0,5\" is not a number");
+      "LUT_3D_SIZE 2\n" IDENTITY "1 1 1\n", ":10:1: the table has more");
+  assert_refused ("LUT_3D_SIZE 1\n", ":1:1: LUT_3D_SIZE is 1;");
+  assert_refused ("#\r\nLUT_3D_SIZE 100000\n", ":2:1: LUT_3D_SIZE is 100000;");
+  assert_refused ("LUT_1D_SIZE 2.5\n", ":1:1: LUT_1D_SIZE is 2.5;");
+  assert_refused ("LUT_1D_SIZE 2\nNaN 0 0\n", ":2:1: \"NaN\" is not a finite");
   assert_refused (
-      "LUT_1D_SIZE 2\n0 0\n0 0 0\n", ":2: a row takes 3 numbers, not 2");
-  assert_refused ("0 0 0\n", ":1: a row comes before");
+      "LUT_1D_SIZE 2\n0 0 1e99\n", ":2:5: \"1e99\" is not a finite");
+  assert_refused ("LUT_1D_SIZE 2\n0,5 0 0\n", ":2:1: \"0,5\" is not a number");
   assert_refused (
-      "LUT_4D_SIZE 2\n", ":1: \"LUT_4D_SIZE\" is not a .cube keyword");
+      "LUT_1D_SIZE 2\n0 0\n0 0 0\n", ":2:1: a row takes 3 numbers, not 2");
+  assert_refused ("0 0 0\n", ":1:1: a row comes before");
   assert_refused (
-      "LUT_1D_SIZE 2\nLUT_1D_SIZE 3\n", ":2: LUT_1D_SIZE was already");
+      "LUT_4D_SIZE 2\n", ":1:1: \"LUT_4D_SIZE\" is not a .cube keyword");
+  assert_refused (
+      "LUT_1D_SIZE 2\nLUT_1D_SIZE 3\n", ":2:1: LUT_1D_SIZE was already");
   assert_refused ("LUT_3D_SIZE 2\n" IDENTITY "DOMAIN_MAX 2 2 2",
-      ":10: DOMAIN_MAX must come");
+      ":10:1: DOMAIN_MAX must come");
   assert_refused (
-      "LUT_3D_SIZE 2\nDOMAIN_MIN 0 1 0\n" IDENTITY, ":2: the input range");
-  assert_refused (endless, ":1: the line is longer");
+      "LUT_3D_SIZE 2\nDOMAIN_MIN 0 1 0\n" IDENTITY, ":2:1: the input range");
+  assert_refused (endless, ":1:1: the line is longer");
 }
 
 /* Shifting the text puts each byte of a row, CR and LF too, at a piece's end.
@@ -189,7 +190,7 @@ test_large_files_keep_their_lines (void)
     g_autoptr (PfxLut) lut = parse (text->str);
     for (gint i = 0; i < PFX_LUT_MAX_CURVE; i++)
       g_assert_cmpfloat (table_entry (&lut->curves, i, 0, 0)[0], ==, i);
-    assert_refused (g_string_append (text, "?")->str, ":65538: ");
+    assert_refused (g_string_append (text, "?")->str, ":65538:1: ");
   }
 }
 

@@ -3,7 +3,6 @@
 #include "files.h"
 
 #include <math.h>
-#include <png.h>
 #include <string.h>
 
 static void
@@ -55,27 +54,14 @@ const char *
 scratch_png (const char *name, gint width, gint height, guint samples,
     guint bits, const void *pixels)
 {
-  static const gint types[] = { PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GA,
-    PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGBA };
   const char *path = scratch_path (name);
-  g_autoptr (FILE) file = fopen (path, "wb");
-  png_structp png =
-      png_create_write_struct (PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
-  png_infop info = png_create_info_struct (png);
+  PfxImage image = {
+    .layout = pfx_layout_packed (width, height, samples, bits / 8),
+    .data = { (guint8 *) pixels },
+    .stride = { width * samples * bits / 8 },
+  };
 
-  png_init_io (png, file);
-  png_set_compression_level (png, 1);
-  png_set_IHDR (png, info, width, height, (gint) bits, types[samples - 1],
-      PNG_INTERLACE_ADAM7, PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
-  png_write_info (png, info);
-  if (G_BYTE_ORDER == G_LITTLE_ENDIAN)
-    png_set_swap (png);
-  for (gint pass = png_set_interlace_handling (png); pass > 0; pass--)
-    for (gsize y = 0; y < (gsize) height; y++)
-      png_write_row (
-          png, (const guint8 *) pixels + y * width * samples * bits / 8);
-  png_write_end (png, NULL);
-  png_destroy_write_struct (&png, &info);
+  g_assert_true (pfx_png_save (&image, NULL, path, NULL));
   return path;
 }
 

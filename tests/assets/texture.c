@@ -94,6 +94,20 @@ test_exif_turns_the_picture (void)
       scratch_file ("cut.jpg", jpeg->data, jpeg->len - 9), "truncated");
 }
 
+/* Skips the test if not. */
+static gboolean
+has_loader (const char *name)
+{
+  g_autoptr (GdkPixbufLoader) loader =
+      gdk_pixbuf_loader_new_with_type (name, NULL);
+
+  if (loader)
+    gdk_pixbuf_loader_close (loader, NULL);
+  else
+    g_test_skip ("gdk-pixbuf has no loader for this format");
+  return loader != NULL;
+}
+
 static PfxImage *
 load_drawing (gint width, gint height)
 {
@@ -108,6 +122,9 @@ load_drawing (gint width, gint height)
 static void
 test_drawings_stay_sharp (void)
 {
+  if (!has_loader ("svg"))
+    return;
+
   g_autoptr (PfxImage) image = load_drawing (16, 8);
 
   g_assert_cmpint (image->nominal_width, ==, 16);
@@ -120,6 +137,9 @@ test_drawings_stay_sharp (void)
 static void
 test_huge_drawings_are_drawn_small (void)
 {
+  if (!has_loader ("svg"))
+    return;
+
   g_autoptr (PfxImage) square = load_drawing (100000, 100000);
   g_autoptr (PfxImage) line = load_drawing (100000, 2);
 
@@ -258,7 +278,7 @@ test_real_orientations (void)
 static void
 test_real_formats (void)
 {
-  if (!real_path ("."))
+  if (!real_path (".") || !has_loader ("svg"))
     return;
 
   g_autoptr (PfxImage) cmyk = load_texture (real_path ("formats/cmyk.jpg"));
@@ -281,12 +301,8 @@ test_real_webp (void)
   g_autofree char *data = NULL;
   gsize length;
 
-  if (!path)
+  if (!path || !has_loader ("webp"))
     return;
-  if (!gdk_pixbuf_get_file_info (path, NULL, NULL)) {
-    g_test_skip ("gdk-pixbuf has no WebP loader");
-    return;
-  }
 
   g_autoptr (PfxImage) image = load_texture (path);
   g_assert_true (image->layout.has_alpha);

@@ -2,15 +2,16 @@
 
 /* PNG through libpng, because gdk-pixbuf cuts 16 bits to 8. */
 
-#include "assets/readers.h"
+#include "assets/png-file.h"
 
+#include <errno.h>
 #include <png.h>
 
 static void
 on_error (png_structp png, png_const_charp message)
 {
   g_set_error (png_get_error_ptr (png), PFX_ASSET_ERROR,
-      PFX_ASSET_ERROR_INVALID, "broken PNG: %s", message);
+      PFX_ASSET_ERROR_INVALID, "PNG: %s", message);
   png_longjmp (png, 1);
 }
 
@@ -78,4 +79,64 @@ pfx_png_read (FILE *file, GError **error)
   gboolean decoded = decode (png, info, &image, error);
   png_destroy_read_struct (&png, &info, NULL);
   return decoded ? g_steal_pointer (&image) : NULL;
+}
+
+static void
+on_write (png_structp png, png_bytep data, size_t length)
+{
+  if (fwrite (data, 1, length, png_get_io_ptr (png)) != length)
+    png_error (png, g_strerror (errno));
+}
+
+static gboolean
+encode (png_structp png, png_infop info, const PfxImage *image, GBytes *profile)
+{
+  const PfxLayout *layout = &image->layout;
+
+  if (setjmp (png_jmpbuf (png)))
+    return FALSE;
+
+  png_set_IHDR (png, info, layout->width, layout->height,
+      layout->channels[0].depth,
+      (layout->model == PFX_MODEL_RGB ? PNG_COLOR_MASK_COLOR : 0) |
+          (layout->has_alpha ? PNG_COLOR_MASK_ALPHA : 0),
+      PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
+  /* A profile that libpng dislikes is left out. */
+  png_set_benign_errors (png, TRUE);
+  if (profile)
+    png_set_iCCP (png, info, "ICC profile", PNG_COMPRESSION_TYPE_BASE,
+        g_bytes_get_data (profile, NULL), g_bytes_get_size (profile));
+  png_write_info (png, info);
+  if (G_BYTE_ORDER == G_LITTLE_ENDIAN)
+    png_set_swap (png);
+  if (!layout->has_alpha && layout->channels[PFX_ALPHA].size)
+    png_set_filler (png, 0, PNG_FILLER_AFTER);
+  for (gint y = 0; y < layout->height; y++)
+    png_write_row (png, pfx_packed_row (image, y));
+  png_write_end (png, NULL);
+  if (fflush (png_get_io_ptr (png)) != 0)
+    png_error (png, g_strerror (errno));
+  return TRUE;
+}
+
+gboolean
+pfx_png_save (
+    const PfxImage *image, GBytes *profile, const char *path, GError **error)
+{
+  g_autoptr (FILE) file = fopen (path, "wbe");
+  png_structp png = file ? png_create_write_struct (PNG_LIBPNG_VER_STRING,
+                               error, on_error, on_warning)
+                         : NULL;
+  png_infop info = png_create_info_struct (png);
+  gboolean saved = FALSE;
+
+  if (info) {
+    png_set_write_fn (png, file, on_write, NULL);
+    saved = encode (png, info, image, profile);
+  } else {
+    g_set_error_literal (
+        error, G_FILE_ERROR, G_FILE_ERROR_FAILED, g_strerror (errno));
+  }
+  png_destroy_write_struct (&png, &info);
+  return saved;
 }

@@ -1,0 +1,273 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* postfx apply: a file through the effects, into another. */
+
+#include "cli/encode.h"
+#include "cli/output.h"
+#include "cli/picture.h"
+#include "cli/progress.h"
+
+#define DEFAULT_QUALITY 90
+#define PICTURE_CLIP_LENGTH (5 * GST_SECOND)
+
+typedef struct {
+  const char *in, *effects;
+  const char *draft;
+  PfxRange range;
+  PfxEncoding encoding;
+  const PfxContainer *container; /* or else */
+  const char *picture_type;
+} Job;
+
+typedef struct {
+  PfxPipeline *pipeline;
+  GstSample *sample;
+} Shot;
+
+static gboolean
+is_subtitle (const GstCaps *caps)
+{
+  return pfx_caps_are (caps, "text/") || pfx_caps_are (caps, "subpicture/") ||
+      pfx_caps_are (caps, "application/x-ass") ||
+      pfx_caps_are (caps, "application/x-ssa");
+}
+
+/* Sound is parsed first: only then do its caps tell if the container takes it.
+ */
+static gboolean
+keeps_coded (const GstCaps *caps, gconstpointer container)
+{
+  if (!pfx_caps_are (caps, "audio/"))
+    return is_subtitle (caps);
+  if (!container)
+    return TRUE;
+
+  const GstStructure *structure = gst_caps_get_structure (caps, 0);
+  g_autoptr (GstElementFactory) parser = pfx_find_parser (caps);
+  gboolean is_parsed = FALSE;
+  gst_structure_get_boolean (structure, "parsed", &is_parsed);
+  gst_structure_get_boolean (structure, "framed", &is_parsed);
+  return (is_parsed || !parser) && pfx_container_accepts (container, caps);
+}
+
+static void
+add_filtering (PfxBranch *branch, const Job *job, const PfxInput *input)
+{
+  pfx_branch_add (
+      branch, "queue", "max-size-buffers", "4", "max-size-bytes", "0", NULL);
+  pfx_input_trim (input, input->video);
+  pfx_branch_make_upright (branch);
+  pfx_branch_add_effects (branch, job->effects);
+}
+
+/* The queue holds all that comes while the video encoder looks ahead. */
+static void
+join_muxer (PfxBranch *branch, GstElement *muxer, const char *pad)
+{
+  pfx_branch_add (branch, "queue", "max-size-buffers", "0", "max-size-bytes",
+      "0", "max-size-time", "0", NULL);
+  pfx_branch_join (branch, muxer, pad);
+}
+
+static gboolean
+carry_over (const Job *job, const PfxInput *input, GstPad *pad,
+    GstElement *muxer, GError **error)
+{
+  const PfxContainer *container = job->container;
+  PfxBranch branch = { .pipeline = input->pipeline, .end = pad };
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
+  gboolean is_audio = pfx_caps_are (caps, "audio/");
+  gboolean can_copy = caps && !pfx_stream_was_decoded (pad) &&
+      pfx_container_accepts (container, caps);
+
+  if (!is_audio &&
+      !(can_copy && is_subtitle (caps) && container->subtitle_pad)) {
+    pfx_warn ("leaving out %s",
+        is_subtitle (caps) ? "subtitles that this container cannot hold"
+            : pfx_caps_are (caps, "video/") ? "a further video stream"
+                                            : "a stream of data");
+    return TRUE;
+  }
+
+  g_autoptr (GstElementFactory) parser =
+      can_copy && is_audio ? pfx_find_parser (caps) : NULL;
+  if (parser)
+    pfx_branch_add (&branch, GST_OBJECT_NAME (parser), NULL);
+  pfx_input_trim (input, branch.end);
+  if (!can_copy)
+    pfx_branch_encode_audio (&branch, container, caps);
+  join_muxer (&branch, muxer,
+      is_audio ? container->audio_pad : container->subtitle_pad);
+  return pfx_branch_finish (&branch, error);
+}
+
+static gboolean
+write_video (
+    const Job *job, PfxInput *input, const GstVideoInfo *info, GError **error)
+{
+  PfxBranch file = { .pipeline = input->pipeline };
+  GstElement *muxer = pfx_branch_add (&file, job->container->muxer, NULL);
+  pfx_branch_add (
+      &file, "filesink", "location", job->draft, "async", "false", NULL);
+  if (!pfx_branch_finish (&file, error))
+    return FALSE;
+
+  PfxBranch video = { .pipeline = input->pipeline, .end = input->video };
+  add_filtering (&video, job, input);
+  GstPad *filtered = video.end;
+  pfx_branch_encode_video (&video, job->container, &job->encoding, info);
+  join_muxer (&video, muxer, job->container->video_pad);
+  if (!pfx_branch_finish (&video, error))
+    return FALSE;
+  for (guint i = 0; i < input->others->len; i++) {
+    if (!carry_over (job, input, input->others->pdata[i], muxer, error))
+      return FALSE;
+  }
+
+  PfxProgress progress = { 0 };
+  pfx_progress_watch (&progress, input, filtered);
+  gboolean ended = pfx_input_start (input, error) &&
+      pfx_pipeline_wait (input->pipeline, GST_MESSAGE_EOS, pfx_progress_draw,
+          &progress, error);
+  gst_element_set_state (input->pipeline, GST_STATE_NULL);
+  pfx_progress_erase (&progress);
+  return ended &&
+      (progress.n_frames > 0 ||
+          pfx_fail (error, "%s has no frame in this range", job->in));
+}
+
+static GstPadProbeReturn
+take_first_frame (GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  Shot *shot = data;
+
+  if (GST_IS_BUFFER (info->data)) {
+    g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
+
+    shot->sample = gst_sample_new (info->data, caps, NULL, NULL);
+  } else if (GST_EVENT_TYPE (info->data) != GST_EVENT_EOS) {
+    return GST_PAD_PROBE_OK;
+  }
+  pfx_pipeline_wake (shot->pipeline);
+  return GST_PAD_PROBE_REMOVE;
+}
+
+static gboolean
+write_picture (
+    const Job *job, PfxInput *input, const GstVideoInfo *info, GError **error)
+{
+  PfxBranch branch = { .pipeline = input->pipeline, .end = input->video };
+  Shot shot = { input->pipeline, NULL };
+  gboolean is_deep = g_str_equal (job->picture_type, "png") &&
+      pfx_encoding_is_deep (&job->encoding, info);
+
+  add_filtering (&branch, job, input);
+  pfx_branch_add (&branch, "videoconvertscale", "method", "lanczos",
+      "n-threads", "0", NULL);
+  pfx_branch_filter (&branch,
+      gst_caps_new_simple ("video/x-raw", "format", G_TYPE_STRING,
+          is_deep ? "RGBA64_LE" : "RGBA", "pixel-aspect-ratio",
+          GST_TYPE_FRACTION, 1, 1, NULL));
+  if (!branch.error)
+    gst_pad_add_probe (branch.end,
+        GST_PAD_PROBE_TYPE_BUFFER | GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM,
+        take_first_frame, &shot, NULL);
+  pfx_branch_add (&branch, "fakesink", "async", "false", NULL);
+  gboolean ended = pfx_branch_finish (&branch, error) &&
+      pfx_input_start (input, error) &&
+      pfx_pipeline_wait (
+          input->pipeline, GST_MESSAGE_APPLICATION, NULL, NULL, error);
+  gst_element_set_state (input->pipeline, GST_STATE_NULL);
+
+  g_autoptr (GstSample) sample = shot.sample;
+  if (!ended)
+    return FALSE;
+
+  PfxPictureOptions options = { job->picture_type, job->encoding.quality,
+    GST_VIDEO_INFO_HAS_ALPHA (info),
+    pfx_is_picture (job->in) ? job->in : NULL };
+  return sample ? pfx_picture_save (sample, job->draft, &options, error)
+                : pfx_fail (error, "%s has no frame in this range", job->in);
+}
+
+static gboolean
+run (const Job *job, GError **error)
+{
+  g_autoptr (PfxPipeline) pipeline = pfx_pipeline_new ();
+  g_auto (PfxInput) input = { .pipeline = pipeline,
+    .range = job->range,
+    .keeps_coded = keeps_coded,
+    .keeps_coded_data = job->container };
+  GstVideoInfo info;
+
+  if (pfx_is_picture (job->in) &&
+      !(job->container && GST_CLOCK_TIME_IS_VALID (job->range.end)))
+    input.range.end =
+        input.range.start + (job->container ? PICTURE_CLIP_LENGTH : 1);
+  if (!pfx_input_open (&input, job->in, error))
+    return FALSE;
+  if (!gst_video_info_from_caps (&info, input.video_caps))
+    return pfx_fail (error, "%s: its video has no known format", job->in);
+  return (job->container ? write_video : write_picture) (
+      job, &input, &info, error);
+}
+
+static gboolean
+check_options (const Job *job, GError **error)
+{
+  gint depth = job->encoding.depth;
+
+  if (job->encoding.quality < 0 || job->encoding.quality > PFX_LOSSLESS)
+    return pfx_misuse (error, "--quality must be from 0 to %d", PFX_LOSSLESS);
+  if (depth != 0 && depth != 8 && depth != (job->container ? 10 : 16))
+    return pfx_misuse (
+        error, "--depth must be 8 or 10 for a video, and 8 or 16 for a PNG");
+  return job->range.start < job->range.end ||
+      pfx_misuse (error, "--end must come after --start");
+}
+
+gboolean
+pfx_apply (GOptionContext *context, char **argv, GError **error)
+{
+  Job job = { .range.end = GST_CLOCK_TIME_NONE,
+    .encoding.quality = DEFAULT_QUALITY };
+  g_auto (PfxOutput) output = { 0 };
+  g_autofree char *codec = NULL;
+  g_autofree char *start = NULL;
+  g_autofree char *end = NULL;
+  const GOptionEntry entries[] = {
+    { "force", 'f', 0, G_OPTION_ARG_NONE, &output.overwrites, "Overwrite OUT",
+        NULL },
+    { "quality", 'q', 0, G_OPTION_ARG_INT, &job.encoding.quality,
+        "From 0 to 100, at which video is lossless (90)", "N" },
+    { "codec", 0, 0, G_OPTION_ARG_STRING, &codec,
+        "h264, h265 or vp9 (by container and depth)", "NAME" },
+    { "depth", 0, 0, G_OPTION_ARG_INT, &job.encoding.depth,
+        "8 or 10 bits; 8 or 16 for a PNG (as IN)", "BITS" },
+    { "start", 0, 0, G_OPTION_ARG_STRING, &start,
+        "Leave out the frames before this time", "TIME" },
+    { "end", 0, 0, G_OPTION_ARG_STRING, &end,
+        "Leave out the frames from this time on", "TIME" },
+    { NULL },
+  };
+  g_auto (GStrv) arguments =
+      pfx_parse_options (context, entries, argv, 3, 3, error);
+  if (!arguments)
+    return FALSE;
+
+  g_autofree char *picture_type = pfx_picture_type_for (arguments[1]);
+  job.in = arguments[0];
+  output.path = arguments[1];
+  job.effects = arguments[2];
+  job.encoding.codec = codec;
+  job.picture_type = picture_type;
+  job.container = picture_type ? NULL : pfx_container_for (output.path, error);
+  if (!(picture_type || job.container) ||
+      !pfx_parse_time (start, &job.range.start, error) ||
+      !pfx_parse_time (end, &job.range.end, error) ||
+      !check_options (&job, error) || !pfx_output_begin (&output, error))
+    return FALSE;
+
+  job.draft = output.draft;
+  return run (&job, error) && pfx_output_commit (&output, error);
+}

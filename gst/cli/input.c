@@ -1,0 +1,260 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "cli/input.h"
+
+#include "assets/file.h"
+#include "cli/picture.h"
+
+#include <gst/pbutils/pbutils.h>
+
+/* A decoder moves the timestamp of a frame that straddles the start of a seek.
+ * Seeking this much wider keeps every frame of the range as it is. */
+#define MARGIN GST_SECOND
+
+typedef struct {
+  GstPad *pad;
+  gulong probe;
+} Block;
+
+typedef struct {
+  PfxRange range;
+  gboolean is_inside;
+} Trim;
+
+gboolean
+pfx_caps_are (const GstCaps *caps, const char *prefix)
+{
+  return caps && gst_caps_get_size (caps) > 0 &&
+      g_str_has_prefix (
+          gst_structure_get_name (gst_caps_get_structure (caps, 0)), prefix);
+}
+
+GstClockTime
+pfx_stream_time (GstPad *pad, GstBuffer *buffer)
+{
+  g_autoptr (GstEvent) event =
+      gst_pad_get_sticky_event (pad, GST_EVENT_SEGMENT, 0);
+  const GstSegment *segment;
+  GstClockTime time;
+
+  if (!event || !GST_BUFFER_PTS_IS_VALID (buffer))
+    return GST_CLOCK_TIME_NONE;
+  gst_event_parse_segment (event, &segment);
+  return gst_segment_to_stream_time_full (
+             segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer), &time) > 0
+      ? time
+      : 0;
+}
+
+gboolean
+pfx_stream_was_decoded (GstPad *pad)
+{
+  g_autoptr (GstPad) target = gst_ghost_pad_get_target (GST_GHOST_PAD (pad));
+  g_autoptr (GstElement) maker = gst_pad_get_parent_element (target);
+
+  return gst_element_factory_list_is_type (
+      gst_element_get_factory (maker), GST_ELEMENT_FACTORY_TYPE_DECODER);
+}
+
+static gboolean
+on_autoplug_continue (
+    GstElement *decoder, GstPad *pad, GstCaps *caps, PfxInput *input)
+{
+  return !input->keeps_coded (caps, input->keeps_coded_data);
+}
+
+static void
+on_unknown_type (
+    GstElement *decoder, GstPad *pad, GstCaps *caps, PfxInput *input)
+{
+  g_autofree char *codec = gst_pb_utils_get_codec_description (caps);
+  const char *name =
+      codec ? codec : gst_structure_get_name (gst_caps_get_structure (caps, 0));
+
+  if (pfx_caps_are (caps, "audio/") || pfx_caps_are (caps, "video/"))
+    GST_ELEMENT_ERROR (decoder, CORE, MISSING_PLUGIN,
+        ("no decoder for %s is installed; on Debian most are in the package "
+         "gstreamer1.0-libav",
+            name),
+        (NULL));
+  else
+    pfx_warn ("leaving out a stream of %s, which GStreamer cannot read", name);
+}
+
+static GstPadProbeReturn
+hold (GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  return GST_PAD_PROBE_OK;
+}
+
+static void
+on_pad_added (GstElement *decoder, GstPad *pad, PfxInput *input)
+{
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
+
+  if (input->is_open) {
+    GST_ELEMENT_ERROR (decoder, STREAM, NOT_IMPLEMENTED,
+        ("the file's set of streams changes partway"), (NULL));
+    return;
+  }
+
+  Block block = { gst_object_ref (pad),
+    gst_pad_add_probe (
+        pad, GST_PAD_PROBE_TYPE_BLOCK_DOWNSTREAM, hold, NULL, NULL) };
+  g_array_append_val (input->blocks, block);
+  if (!input->video && pfx_caps_are (caps, "video/x-raw")) {
+    input->video = pad;
+    input->video_caps = g_steal_pointer (&caps);
+  } else {
+    g_ptr_array_add (input->others, pad);
+  }
+}
+
+static void
+on_no_more_pads (GstElement *decoder, PfxInput *input)
+{
+  input->is_open = TRUE;
+  pfx_pipeline_wake (input->pipeline);
+}
+
+static gboolean
+seek (PfxInput *input, GError **error)
+{
+  PfxRange range = input->range;
+  gboolean has_end = GST_CLOCK_TIME_IS_VALID (range.end);
+
+  if (range.start == 0 && !has_end)
+    return TRUE;
+  if (range.start >= input->duration)
+    return pfx_fail (error, "it ends at %.3f s, before the start time",
+        (double) input->duration / GST_SECOND);
+
+  input->origin = range.start - MIN (range.start, MARGIN);
+  return gst_pad_send_event (input->video,
+             gst_event_new_seek (1, GST_FORMAT_TIME,
+                 GST_SEEK_FLAG_FLUSH | GST_SEEK_FLAG_ACCURATE,
+                 GST_SEEK_TYPE_SET, (gint64) input->origin,
+                 has_end ? GST_SEEK_TYPE_SET : GST_SEEK_TYPE_NONE,
+                 has_end ? (gint64) (range.end + MARGIN) : -1)) ||
+      pfx_fail (error,
+          "it cannot be sought in, so a time range cannot be cut from it");
+}
+
+static gboolean
+open_video (PfxInput *input, const char *path, GError **error)
+{
+  PfxBranch branch = { .pipeline = input->pipeline };
+  gint64 duration;
+
+  gst_pb_utils_init ();
+  pfx_branch_add (&branch, "filesrc", "location", path, NULL);
+  /* Software decoders give plain memory, and the same pixels on any machine. */
+  GstElement *decoder =
+      pfx_branch_add (&branch, "decodebin", "force-sw-decoders", "true", NULL);
+  if (!pfx_branch_finish (&branch, error))
+    return FALSE;
+
+  g_object_connect (decoder, "signal::autoplug-continue", on_autoplug_continue,
+      input, "signal::unknown-type", on_unknown_type, input,
+      "signal::pad-added", on_pad_added, input, "signal::no-more-pads",
+      on_no_more_pads, input, NULL);
+  if (!pfx_pipeline_set_state (input->pipeline, GST_STATE_PAUSED, error) ||
+      !pfx_pipeline_wait (
+          input->pipeline, GST_MESSAGE_APPLICATION, NULL, NULL, error))
+    return FALSE;
+  gst_element_get_state (input->pipeline, NULL, NULL, GST_CLOCK_TIME_NONE);
+
+  if (!input->video)
+    return pfx_fail (error, "it has no video");
+  if (gst_pad_query_duration (input->video, GST_FORMAT_TIME, &duration) &&
+      duration > 0)
+    input->duration = duration;
+  return seek (input, error);
+}
+
+gboolean
+pfx_input_open (PfxInput *input, const char *path, GError **error)
+{
+  g_autoptr (FILE) file = pfx_file_open (path, error);
+
+  input->duration = GST_CLOCK_TIME_NONE;
+  input->others = g_ptr_array_new ();
+  input->blocks = g_array_new (FALSE, FALSE, sizeof (Block));
+  if (!file)
+    return FALSE;
+
+  if (pfx_is_picture (path)) {
+    PfxBranch branch = { .pipeline = input->pipeline };
+
+    input->video_caps = pfx_branch_add_picture (
+        &branch, path, input->range.start, input->range.end);
+    input->video = branch.end;
+    return pfx_branch_finish (&branch, error);
+  }
+  if (open_video (input, path, error))
+    return TRUE;
+  pfx_file_blame (path, error);
+  return FALSE;
+}
+
+/* A buffer without a timestamp goes with the one before it. */
+static GstPadProbeReturn
+on_trimmed_buffer (GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  Trim *trim = data;
+  GstClockTime time = pfx_stream_time (pad, info->data);
+
+  if (GST_CLOCK_TIME_IS_VALID (time))
+    trim->is_inside = time >= trim->range.start && time < trim->range.end;
+  return trim->is_inside ||
+          GST_BUFFER_FLAG_IS_SET (info->data, GST_BUFFER_FLAG_HEADER)
+      ? GST_PAD_PROBE_OK
+      : GST_PAD_PROBE_DROP;
+}
+
+void
+pfx_input_trim (const PfxInput *input, GstPad *pad)
+{
+  Trim trim = { input->range, input->range.start == 0 };
+
+  gst_pad_set_offset (pad, GST_CLOCK_DIFF (input->range.start, input->origin));
+  gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BUFFER, on_trimmed_buffer,
+      g_memdup2 (&trim, sizeof trim), g_free);
+}
+
+gboolean
+pfx_input_start (PfxInput *input, GError **error)
+{
+  for (guint i = 0; i < input->others->len; i++) {
+    PfxBranch branch = { .pipeline = input->pipeline,
+      .end = input->others->pdata[i] };
+
+    if (!gst_pad_is_linked (branch.end))
+      pfx_branch_add (&branch, "fakesink", "async", "false", NULL);
+    if (!pfx_branch_finish (&branch, error))
+      return FALSE;
+  }
+  if (!pfx_pipeline_set_state (input->pipeline, GST_STATE_PAUSED, error) ||
+      !pfx_pipeline_set_state (input->pipeline, GST_STATE_PLAYING, error))
+    return FALSE;
+
+  for (guint i = 0; i < input->blocks->len; i++) {
+    const Block *block = &g_array_index (input->blocks, Block, i);
+
+    gst_pad_remove_probe (block->pad, block->probe);
+  }
+  return TRUE;
+}
+
+void
+pfx_input_clear (PfxInput *input)
+{
+  if (!input->blocks)
+    return;
+  gst_element_set_state (input->pipeline, GST_STATE_NULL);
+  for (guint i = 0; i < input->blocks->len; i++)
+    gst_object_unref (g_array_index (input->blocks, Block, i).pad);
+  g_clear_pointer (&input->blocks, g_array_unref);
+  g_clear_pointer (&input->others, g_ptr_array_unref);
+  gst_clear_caps (&input->video_caps);
+}

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Still pictures, into and out of a pipeline. They go through the texture
+ * readers, since GStreamer's own decoders ignore EXIF and garble 16-bit PNG. */
+
+#pragma once
+
+#include "cli/pipeline.h"
+
+#define PFX_PICTURE_FPS 30
+
+/* A GIF counts as a video. */
+gboolean pfx_is_picture (const char *path);
+
+/* Begins `branch` with the picture, repeated from the stream time `start` up to
+ * `end`. Returns its caps, or NULL on an error. */
+GstCaps *pfx_branch_add_picture (
+    PfxBranch *branch, const char *path, GstClockTime start, GstClockTime end);
+
+/* gdk-pixbuf's name for the format that a path's extension stands for, or NULL
+ * if it cannot be written. */
+char *pfx_picture_type_for (const char *path);
+
+typedef struct {
+  const char *type;
+  gint quality; /* 0 to 100 */
+  gboolean has_alpha;
+  const char *original; /* the picture whose ICC profile it keeps, or NULL */
+} PfxPictureOptions;
+
+/* Takes RGBA; and RGBA64_LE for a PNG. */
+gboolean pfx_picture_save (GstSample *sample, const char *path,
+    const PfxPictureOptions *options, GError **error);
