@@ -2,6 +2,9 @@
 <gresources>
   <gresource prefix="/org/postfx/effects">
     <file>Blend.cginc</file>
+    <file>Color.cginc</file>
+    <file>Noise.cginc</file>
+    <file>Vignette.cginc</file>
     <file>UnityCG.cginc</file>
     <file>UnityIntrinsics.cginc</file>
     <file>UnityPostProcessing.hlsl</file>
@@ -10,6 +13,8 @@
     <file>UnityLibrary.hlsl</file>
     <file>UnityDepth.hlsl</file>
     <file>UnityBlit.hlsl</file>
+    <file>grade.shader</file>
     <file>postfx.shader</file>
+    <file>vignette.shader</file>
   </gresource>
 </gresources>
