@@ -6,6 +6,8 @@
 
 #pragma once
 
+typedef float Float, FLOAT;
+typedef uint dword;
 typedef float4 vector;
 typedef float4x4 matrix;
 typedef sampler2D sampler, sampler1D, samplerRECT, sampler2D_half,

@@ -58,6 +58,22 @@ float3 ComputeWorldSpacePosition (float2 uv, float depth, float4x4 unproject)
   return float3 (slope, 1) * LinearEyeDepth (depth);
 }
 
+// Bob Jenkins's one-at-a-time hash, of one word.
+uint JenkinsHash (uint x)
+{
+  x *= 1025;
+  x = (x ^ x >> 6) * 9;
+  return (x ^ x >> 11) * 32769;
+}
+
+uint JenkinsHash (uint2 v) { return JenkinsHash (v.x ^ JenkinsHash (v.y)); }
+uint JenkinsHash (uint3 v) { return JenkinsHash (v.x ^ JenkinsHash (v.yz)); }
+float __share (uint bits) { return (bits & 0x7fffff) / 8388608.0; }
+float GenerateHashedRandomFloat (uint x) { return __share (JenkinsHash (x)); }
+float GenerateHashedRandomFloat (uint2 v) { return __share (JenkinsHash (v)); }
+float GenerateHashedRandomFloat (uint3 v) { return __share (JenkinsHash (v)); }
+float Hash (uint x) { return GenerateHashedRandomFloat (x); }
+
 // After Jorge Jimenez.
 float InterleavedGradientNoise (float2 pixel, int frame)
 {

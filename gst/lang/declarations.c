@@ -154,7 +154,10 @@ parse_declarator (PfxParser *p, Specifier specifier)
   } else if (pfx_accept (&p->in, "sampler_state")) {
     pfx_skip_group (&p->in, "{", "}");
   } else {
+    const PfxVariable *outer = p->initialising;
+    p->initialising = &variable;
     variable.initial = parse_initialiser (p, &variable.type, is_unsized);
+    p->initialising = outer;
   }
   return variable;
 }
@@ -337,7 +340,8 @@ parse_function (PfxParser *p, Specifier specifier)
   PfxFunction header = { .name = name->text,
     .at = name->at,
     .type = specifier.type,
-    .is_componentwise = name->at.source->is_ours && specifier.qualifiers & IS_COMPONENTWISE };
+    .is_componentwise =
+        name->at.source->is_ours && specifier.qualifiers & IS_COMPONENTWISE };
 
   parse_parameters (p, &header);
   header.semantic = parse_semantic (p);

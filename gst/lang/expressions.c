@@ -83,6 +83,10 @@ parse_name (PfxParser *p)
     return pfx_expr_number (p, name->at, PFX_BASE_BOOL, *name->text == 't');
 
   const PfxSymbol *symbol = pfx_find_symbol (p, name->text);
+  /* A variable is zero in its own initialiser. */
+  if (!symbol && p->initialising && pfx_token_is (name, p->initialising->name))
+    return pfx_cast (p, pfx_expr_number (p, name->at, PFX_BASE_INT, 0),
+        p->initialising->type);
   if (!symbol)
     pfx_fail_unknown (
         p, name, p->in.token->kind == PFX_TOKEN_NAME ? "type" : "name");

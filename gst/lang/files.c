@@ -151,11 +151,17 @@ find_in (const char *folder, const char *name)
                                                 : NULL;
 }
 
-/* "Assets/..." starts at the root of the Unity project. */
+/* "Assets/..." starts at the root of the Unity project, and "Packages/NAME/..."
+ * at that of a package. */
 static char *
 find_in_project (const char *folder, const char *name)
 {
-  if (!g_str_has_prefix (name, "Assets/"))
+  const char *in_package = g_str_has_prefix (name, "Packages/")
+      ? strchr (strchr (name, '/') + 1, '/')
+      : NULL;
+
+  if (pfx_is_resource (folder) ||
+      (!in_package && !g_str_has_prefix (name, "Assets/")))
     return NULL;
 
   g_autofree char *root = g_canonicalize_filename (folder, NULL);
@@ -163,6 +169,8 @@ find_in_project (const char *folder, const char *name)
   while (!path && (slash = strrchr (root, G_DIR_SEPARATOR)) && slash > root) {
     *slash = '\0';
     path = find_in (root, name);
+    if (!path && in_package)
+      path = find_in (root, in_package + 1);
   }
   return path;
 }
@@ -178,10 +186,10 @@ find (const char *includer, const char *shader_folder, const char *written)
   if (!pfx_is_resource (includer)) {
     path = find_in (folder, name);
     path = path ? path : find_in (shader_folder, name);
-    path = path ? path : find_in_project (folder, name);
   }
   path = path ? path : find_ours (name);
   path = path ? path : find_stand_in (name);
+  path = path ? path : find_in_project (folder, name);
   /* The shader and its includes may have been copied into one folder. */
   return path ? path : find_in (folder, last);
 }

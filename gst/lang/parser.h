@@ -34,6 +34,7 @@ typedef struct {
   guint level;
 
   PfxFunction *function;
+  const PfxVariable *initialising;
   guint n_live;
   gboolean has_return, may_break, may_continue;
 } PfxParser;

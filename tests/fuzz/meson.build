@@ -3,13 +3,15 @@
 foreach name : [
   'cube',
   'dds',
+  'shader',
   'stack',
 ]
+  sources = [name + '.c', name == 'shader' ? fake_host_source : []]
   if get_option('fuzz')
-    executable('fuzz-' + name, name + '.c',
+    executable('fuzz-' + name, sources,
       dependencies: core_dep,
       link_args: '-fsanitize=fuzzer')
   else
-    static_library('fuzz-' + name, name + '.c', dependencies: core_dep)
+    static_library('fuzz-' + name, sources, dependencies: core_dep)
   endif
 endforeach

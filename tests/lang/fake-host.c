@@ -118,10 +118,14 @@ fake_host_values (FakeHost *fake, const char *name)
 }
 
 static PfxNode *
-centre (PfxGraph *graph, PfxOp axis, guint count)
+centre (const FakeHost *fake, PfxOp axis, guint count)
 {
-  return pfx_affine (
-      graph, pfx_position (graph, axis, count), 1.0 / count, 0.5 / count);
+  PfxGraph *graph = fake->host.graph;
+  PfxNode *pixel = fake->pinned
+      ? pfx_float (graph, fake->pinned[axis == PFX_OP_Y])
+      : pfx_position (graph, axis, count);
+
+  return pfx_affine (graph, pixel, 1.0 / count, 0.5 / count);
 }
 
 gboolean
@@ -131,8 +135,8 @@ fake_host_lower (FakeHost *fake, guint pass, GError **error)
 
   pfx_graph_free (host->graph);
   host->graph = pfx_graph_new ();
-  host->u = centre (host->graph, PFX_OP_X, FAKE_WIDTH);
-  host->v = centre (host->graph, PFX_OP_Y, FAKE_HEIGHT);
+  host->u = centre (fake, PFX_OP_X, FAKE_WIDTH);
+  host->v = centre (fake, PFX_OP_Y, FAKE_HEIGHT);
   g_string_truncate (fake->reads, 0);
   return pfx_pass_lower (fake->effect, pass, host, fake->rgba, error);
 }

@@ -15,6 +15,7 @@ typedef struct {
   PfxPassHost host;
   PfxEffect *effect;
   double (*values)[4]; /* by property */
+  const guint *pinned; /* x and y of the only pixel, so that all is constant */
   GString *reads; /* "name:flags " for each sample of the last lowering */
   PfxNode *rgba[4];
 } FakeHost;
