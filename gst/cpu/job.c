@@ -2,26 +2,19 @@
 
 #include "cpu/job.h"
 #include "cpu/lowering.h"
+#include "render/memo.h"
 
 #include <string.h>
 
 /* Spans start and end on whole vectors. */
 #define SPAN_GRAIN 32
 
-/* What a result was computed from. */
-typedef struct {
-  GPtrArray *nodes; /* uniforms and channels */
-  guint64 *seen; /* their values' bits and their images' serials */
-  guint64 extra;
-  gboolean valid;
-} Memo;
-
 typedef struct Job Job;
 struct Job {
   PfxOutline *outline;
   PfxHoist *hoists;
   gint lanes, rows;
-  Memo memo;
+  PfxMemo memo;
 
   guint64 revision; /* of the ranges that the code was made for */
   PfxCode *floats, *fixed;
@@ -38,51 +31,6 @@ struct PfxStageJob {
   guint64 spans_revision;
 };
 
-static gboolean
-is_uniform (const PfxNode *node, gpointer data)
-{
-  return pfx_is_uniform (node);
-}
-
-static Memo
-memo_new (const GPtrArray *roots)
-{
-  g_autoptr (GPtrArray) order =
-      pfx_graph_order ((PfxNode **) roots->pdata, roots->len, is_uniform, NULL);
-  Memo memo = { g_ptr_array_new () };
-
-  for (guint i = 0; i < order->len; i++) {
-    PfxNode *node = order->pdata[i];
-
-    if (node->op == PFX_OP_CHANNEL || (node->deps && pfx_is_uniform (node)))
-      g_ptr_array_add (memo.nodes, node);
-  }
-  memo.seen = g_new0 (guint64, memo.nodes->len);
-  return memo;
-}
-
-/* Returns whether anything has changed since the last call. */
-static gboolean
-memo_update (Memo *memo, const PfxFrame *frame, guint64 extra)
-{
-  gboolean changed = !memo->valid || memo->extra != extra;
-
-  for (guint i = 0; i < memo->nodes->len; i++) {
-    const PfxNode *node = memo->nodes->pdata[i];
-    guint64 now;
-
-    if (node->op == PFX_OP_CHANNEL)
-      now = frame->images[node->index / 4].serial;
-    else
-      memcpy (&now, &frame->plan->evaluation->values[node->id], sizeof now);
-    changed |= now != memo->seen[i];
-    memo->seen[i] = now;
-  }
-  memo->extra = extra;
-  memo->valid = TRUE;
-  return changed;
-}
-
 static Job *
 job_new (PfxTask task)
 {
@@ -93,7 +41,8 @@ job_new (PfxTask task)
   task.hoists = job->hoists =
       g_memdup2 (task.hoists, task.n_hoists * sizeof (PfxHoist));
   job->outline = pfx_outline_new (&task);
-  job->memo = memo_new (job->outline->roots);
+  job->memo = pfx_memo_new (
+      (PfxNode **) job->outline->roots->pdata, job->outline->roots->len);
   job->lanes = task.rate == PFX_RATE_ROW ? stage->rows
       : gates_rows                       ? 1
                                          : stage->columns;
@@ -123,8 +72,7 @@ job_free (Job *job)
   g_clear_pointer (&job->floats, pfx_code_free);
   g_clear_pointer (&job->fixed, pfx_code_free);
   pfx_outline_free (job->outline);
-  g_ptr_array_unref (job->memo.nodes);
-  g_free (job->memo.seen);
+  pfx_memo_clear (&job->memo);
   g_free (job->hoists);
   g_free (job);
 }
@@ -253,8 +201,8 @@ prepare_run (Job *job, const PfxFrame *frame, const PfxSpan *spans,
     if (!supplier)
       continue;
     run.tables[i] = &supplier->table;
-    if (!memo_update (
-            &supplier->memo, frame, within_spans ? spans_revision : 0))
+    if (!pfx_memo_update (&supplier->memo, frame->plan, frame->images,
+            within_spans ? spans_revision : 0))
       continue;
     if (!supplier->table.data)
       allocate_table (supplier);
@@ -346,11 +294,14 @@ pfx_stage_job_run (PfxStageJob *job, const PfxFrame *frame, gboolean in_place)
   gboolean needed =
       pfx_plan_image (frame->plan, job->stage->image)->role != PFX_ROLE_TARGET;
 
-  if (job->gate && memo_update (&job->gate->memo, frame, 0))
+  if (job->gate &&
+      pfx_memo_update (&job->gate->memo, frame->plan, frame->images, 0))
     find_spans (job, frame);
   if (!needed) {
-    needed = memo_update (&job->main->memo, frame, job->spans_revision);
-    needed |= job->shortcut && memo_update (&job->shortcut->memo, frame, 0);
+    needed = pfx_memo_update (
+        &job->main->memo, frame->plan, frame->images, job->spans_revision);
+    needed |= job->shortcut &&
+        pfx_memo_update (&job->shortcut->memo, frame->plan, frame->images, 0);
   }
   if (!needed)
     return FALSE;

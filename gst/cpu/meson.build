@@ -15,7 +15,7 @@ loops_lib = static_library('postfx-loops', 'gather.c', 'instructions.c',
   dependencies: core_dep)
 
 cpu_lib = static_library('postfx-cpu',
-  'code.c', 'crew.c', 'edges.c', 'executor.c', 'fixed.c', 'jit.c', 'job.c',
+  'backend.c', 'code.c', 'crew.c', 'edges.c', 'fixed.c', 'jit.c', 'job.c',
   'kernel.c', 'lower-fixed.c', 'lower-float.c', 'lower-memory.c', 'order.c',
   'outline.c', 'renderer.c', 'run.c', 'schedule.c',
   link_with: loops_lib,

@@ -1,56 +1,35 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* A frame is one picture or two fields, each with its own plans and history. */
-
 #include "cpu/renderer.h"
+#include "cpu/backend.h"
 #include "cpu/edges.h"
-#include "cpu/executor.h"
-#include "render/planner.h"
+#include "cpu/job.h"
 
 #include <string.h>
-
-#define N_PARTS 3
-
-typedef struct {
-  PfxPlanner *planner;
-  PfxExecutor *executor;
-  PfxPlan *plan; /* NULL if this frame does not have the part */
-} Part;
 
 struct PfxRenderer {
   PfxReport report;
   gpointer data;
   gboolean verbose;
-  PfxCrew *crew;
-  Part parts[N_PARTS];
+  PfxFrame frame;
+  PfxPart parts[PFX_N_PARTS];
 };
-
-static PfxField
-field_of (guint part)
-{
-  return (PfxField) ((gint) part + PFX_WHOLE_FRAME);
-}
 
 PfxRenderer *
 pfx_renderer_new (PfxReport report, gpointer data)
 {
   PfxRenderer *renderer = g_new (PfxRenderer, 1);
 
-  *renderer = (PfxRenderer){ report, data, FALSE, pfx_crew_new () };
-  for (guint i = 0; i < N_PARTS; i++)
-    renderer->parts[i] =
-        (Part){ pfx_planner_new (field_of (i)), pfx_executor_new () };
+  *renderer = (PfxRenderer){ report, data, FALSE, { .crew = pfx_crew_new () } };
+  pfx_parts_init (renderer->parts, &pfx_cpu_backend, &renderer->frame);
   return renderer;
 }
 
 void
 pfx_renderer_free (PfxRenderer *renderer)
 {
-  for (guint i = 0; i < N_PARTS; i++) {
-    pfx_planner_free (renderer->parts[i].planner);
-    pfx_executor_free (renderer->parts[i].executor);
-  }
-  pfx_crew_free (renderer->crew);
+  pfx_parts_clear (renderer->parts);
+  pfx_crew_free (renderer->frame.crew);
   g_free (renderer);
 }
 
@@ -63,45 +42,19 @@ pfx_renderer_set_verbose (PfxRenderer *renderer, gboolean verbose)
 void
 pfx_renderer_reset (PfxRenderer *renderer)
 {
-  for (guint i = 0; i < N_PARTS; i++)
-    pfx_planner_reset (renderer->parts[i].planner);
-}
-
-static PfxWork
-work_of (const PfxPlan *plan)
-{
-  if (plan->stages->len == 0)
-    return PFX_WORK_NONE;
-  return pfx_plan_image (plan, PFX_OUTPUT_IMAGE)->overwrites ? PFX_WORK_IN_PLACE
-                                                             : PFX_WORK_APART;
+  pfx_parts_reset (renderer->parts);
 }
 
 PfxWork
 pfx_renderer_prepare (PfxRenderer *renderer, const PfxScene *scene,
     guint *culprit, GError **error)
 {
-  /* Each field needs a row of every channel. */
-  gboolean by_fields = scene->interlaced && scene->input.height > 1;
-  PfxWork work = PFX_WORK_NONE;
+  g_autoptr (GString) log = renderer->verbose ? g_string_new (NULL) : NULL;
+  PfxWork work =
+      pfx_parts_prepare (renderer->parts, scene, log, culprit, error);
 
-  for (guint i = 0; i < N_PARTS; i++) {
-    Part *part = &renderer->parts[i];
-
-    part->plan = NULL;
-    if (by_fields == (field_of (i) != PFX_WHOLE_FRAME)) {
-      part->plan = pfx_planner_prepare (part->planner, scene, culprit, error);
-      if (!part->plan)
-        return PFX_WORK_FAILED;
-      work = MAX (work, work_of (part->plan));
-    } else {
-      pfx_planner_reset (part->planner);
-    }
-    if (part->plan && !part->plan->program && renderer->verbose) {
-      g_autofree char *text = pfx_plan_print (part->plan);
-      renderer->report (FALSE, text, renderer->data);
-    }
-    pfx_executor_switch (part->executor, part->plan);
-  }
+  if (log && log->len > 0)
+    renderer->report (FALSE, log->str, renderer->data);
   return work;
 }
 
@@ -150,19 +103,20 @@ pfx_renderer_run (PfxRenderer *renderer, const PfxImage *source,
   g_autoptr (GString) log = renderer->verbose ? g_string_new (NULL) : NULL;
 
   notice_refused_jit (renderer);
-  pfx_crew_set_size (renderer->crew, n_threads);
-  for (guint i = 0; i < N_PARTS; i++) {
-    const Part *part = &renderer->parts[i];
+  renderer->frame.log = log;
+  pfx_crew_set_size (renderer->frame.crew, n_threads);
+  for (guint i = 0; i < PFX_N_PARTS; i++) {
+    const PfxPart *part = &renderer->parts[i];
 
     if (!part->plan)
       continue;
-    PfxImage from = part_of (source, field_of (i),
+    PfxImage from = part_of (source, part->field,
         &pfx_plan_image (part->plan, PFX_INPUT_IMAGE)->layout);
-    PfxImage to = part_of (destination, field_of (i),
+    PfxImage to = part_of (destination, part->field,
         &pfx_plan_image (part->plan, PFX_OUTPUT_IMAGE)->layout);
 
     if (part->plan->stages->len > 0)
-      pfx_executor_run (part->executor, &from, &to, renderer->crew, log);
+      pfx_executor_run (part->executor, &from, &to);
     else
       copy_image (&from, &to);
   }

@@ -4,16 +4,9 @@
 
 #pragma once
 
-#include "render/scene.h"
+#include "render/parts.h"
 
 typedef struct PfxRenderer PfxRenderer;
-
-typedef enum {
-  PFX_WORK_FAILED,
-  PFX_WORK_NONE, /* the frame stays as it is; do not call run */
-  PFX_WORK_IN_PLACE, /* the destination may be the source */
-  PFX_WORK_APART /* the destination must be other memory */
-} PfxWork;
 
 /* Gets the text of each new plan and kernel (`notice` FALSE), and once in a
  * process the notice that the JIT was refused. */

@@ -142,7 +142,7 @@ rig_run (Rig *rig, const double *inputs, guint n_inputs)
     g_array_append_val (rig->plan->stages, rig->stage);
     rig->plan->evaluation = pfx_evaluation_new (rig->graph,
         PFX_BLOCK_NODES (&rig->stage.block), PFX_BLOCK_SIZE, n_inputs);
-    rig->executor = pfx_executor_new ();
+    rig->executor = pfx_executor_new (&pfx_cpu_backend, &rig->frame);
     pfx_executor_switch (rig->executor, rig->plan);
   }
   if (!pfx_evaluation_set_values (rig->plan->evaluation, inputs))
@@ -150,7 +150,8 @@ rig_run (Rig *rig, const double *inputs, guint n_inputs)
   pfx_evaluation_set_time (rig->plan->evaluation, inputs);
 
   PfxCrew *crew = pfx_crew_new ();
-  pfx_executor_run (rig->executor, rig->input, rig->output, crew, rig->log);
+  rig->frame = (PfxFrame){ .crew = crew, .log = rig->log };
+  pfx_executor_run (rig->executor, rig->input, rig->output);
   pfx_crew_free (crew);
   return TRUE;
 }

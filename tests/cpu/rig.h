@@ -4,12 +4,14 @@
 
 #pragma once
 
-#include "cpu/executor.h"
+#include "cpu/backend.h"
+#include "cpu/job.h"
 
 typedef struct {
   PfxPlan *plan;
   PfxGraph *graph;
   PfxExecutor *executor;
+  PfxFrame frame;
   PfxStage stage; /* one pixel to a block; the test fills in the samples */
   PfxNode *x, *y;
   PfxImage *input, *output, *texture;

@@ -1,10 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "cpu/executor.h"
-#include "cpu/edges.h"
-#include "cpu/job.h"
-
-#include <string.h>
+#include "render/executor.h"
 
 typedef struct {
   PfxExecutor *executor;
@@ -20,29 +16,26 @@ typedef struct {
 } History;
 
 struct PfxExecutor {
+  const PfxBackend *backend;
+  gpointer data;
   Program *current;
   GArray *histories;
   guint64 serial;
 };
 
 static void
-allocate (PfxImage *image, const PfxLayout *layout, gboolean zeroed)
+allocate (const PfxExecutor *executor, PfxImage *image, const PfxLayout *layout,
+    gboolean zeroed)
 {
-  gsize offsets[PFX_MAX_PLANES], size = 0;
-
   image->layout = *layout;
-  for (guint plane = 0; plane < PFX_MAX_PLANES; plane++) {
-    PfxExtent extent = pfx_plane_extent (layout, plane);
+  executor->backend->allocate (image, zeroed, executor->data);
+}
 
-    /* An odd number of cache lines keeps a column's rows in different sets. */
-    image->stride[plane] = (gssize) (PFX_ALIGN (extent.bytes) | PFX_ALIGNMENT);
-    offsets[plane] = size;
-    size += image->stride[plane] * extent.rows;
-  }
-  image->owner =
-      (zeroed ? g_aligned_alloc0 : g_aligned_alloc) (size, 1, PFX_ALIGNMENT);
-  for (guint plane = 0; plane < PFX_MAX_PLANES; plane++)
-    image->data[plane] = (guint8 *) image->owner + offsets[plane];
+static void
+release (PfxImage *image)
+{
+  if (image->owner)
+    image->release (g_steal_pointer (&image->owner));
 }
 
 static void
@@ -50,18 +43,18 @@ history_clear (gpointer data)
 {
   History *history = data;
 
-  g_aligned_free (history->latest.owner);
-  g_aligned_free (history->spare.owner);
+  release (&history->latest);
+  release (&history->spare);
 }
 
 static void
 program_rest (Program *program)
 {
   for (guint i = 0; i < program->jobs->len; i++)
-    pfx_stage_job_rest (program->jobs->pdata[i]);
+    program->executor->backend->job_rest (program->jobs->pdata[i]);
   for (guint i = 0; i < program->plan->images->len; i++)
     if (pfx_plan_image (program->plan, i)->role == PFX_ROLE_TARGET)
-      g_clear_pointer (&program->images[i].owner, g_aligned_free);
+      release (&program->images[i]);
 }
 
 static void
@@ -83,19 +76,21 @@ program_new (PfxExecutor *executor, PfxPlan *plan)
   Program *program = g_new (Program, 1);
 
   *program = (Program){ executor, plan,
-    g_ptr_array_new_with_free_func ((GDestroyNotify) pfx_stage_job_free),
+    g_ptr_array_new_with_free_func (executor->backend->job_free),
     g_new0 (PfxImage, plan->images->len) };
   for (guint i = 0; i < plan->stages->len; i++)
-    g_ptr_array_add (
-        program->jobs, pfx_stage_job_new (plan, pfx_plan_stage (plan, i)));
+    g_ptr_array_add (program->jobs,
+        executor->backend->job_new (plan, pfx_plan_stage (plan, i)));
   return program;
 }
 
 PfxExecutor *
-pfx_executor_new (void)
+pfx_executor_new (const PfxBackend *backend, gpointer data)
 {
   PfxExecutor *executor = g_new0 (PfxExecutor, 1);
 
+  executor->backend = backend;
+  executor->data = data;
   executor->histories = g_array_new (FALSE, FALSE, sizeof (History));
   g_array_set_clear_func (executor->histories, history_clear);
   return executor;
@@ -145,7 +140,7 @@ find_history (PfxExecutor *executor, const PfxPlanImage *target)
   for (guint i = 0; i < histories->len; i++)
     if (g_array_index (histories, History, i).slot == target->slot)
       return &g_array_index (histories, History, i);
-  allocate (&fresh.latest, &target->layout, TRUE);
+  allocate (executor, &fresh.latest, &target->layout, TRUE);
   g_array_append_val (histories, fresh);
   return &g_array_index (histories, History, histories->len - 1);
 }
@@ -157,9 +152,9 @@ bind_history (PfxExecutor *executor, const PfxPlanImage *target, PfxImage *now,
   History *history = find_history (executor, target);
 
   *before = history->latest;
-  if (!target->overwrites) {
+  if (!target->overwrites || !executor->backend->works_in_place) {
     if (!history->spare.owner)
-      allocate (&history->spare, &target->layout, FALSE);
+      allocate (executor, &history->spare, &target->layout, FALSE);
     history->latest = history->spare;
     history->spare = *before;
   }
@@ -168,13 +163,12 @@ bind_history (PfxExecutor *executor, const PfxPlanImage *target, PfxImage *now,
 }
 
 void
-pfx_executor_run (PfxExecutor *executor, const PfxImage *source,
-    const PfxImage *destination, PfxCrew *crew, GString *log)
+pfx_executor_run (
+    PfxExecutor *executor, const PfxImage *source, const PfxImage *destination)
 {
   Program *program = executor->current;
   const PfxPlan *plan = program->plan;
   PfxImage *images = program->images;
-  PfxFrame frame = { plan, images, crew, log };
 
   images[PFX_INPUT_IMAGE] = *source;
   images[PFX_INPUT_IMAGE].serial = ++executor->serial;
@@ -196,8 +190,9 @@ pfx_executor_run (PfxExecutor *executor, const PfxImage *source,
         : target->overwrites;
 
     if (target->role == PFX_ROLE_TARGET && !images[index].owner)
-      allocate (&images[index], &target->layout, FALSE);
-    if (pfx_stage_job_run (program->jobs->pdata[i], &frame, in_place))
+      allocate (executor, &images[index], &target->layout, FALSE);
+    if (executor->backend->job_run (program->jobs->pdata[i], plan, images,
+            in_place && executor->backend->works_in_place, executor->data))
       images[index].serial = ++executor->serial;
   }
 }
