@@ -16,5 +16,7 @@
     <file>grade.shader</file>
     <file>postfx.shader</file>
     <file>vignette.shader</file>
+    <file>Waves.cginc</file>
+    <file>water.shader</file>
   </gresource>
 </gresources>
