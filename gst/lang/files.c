@@ -79,8 +79,9 @@ pfx_read_file (const char *path, GError **error)
   FILE *file = g_fopen (path, "rbe");
   if (!file)
     return unreadable (path, g_strerror (errno), error);
-  g_autofree char *text = g_malloc (PFX_MAX_SOURCE_BYTES + 1);
-  gsize length = fread (text, 1, PFX_MAX_SOURCE_BYTES + 1, file);
+  gsize most = MIN (status.st_size, PFX_MAX_SOURCE_BYTES) + 1;
+  g_autofree char *text = g_malloc (most);
+  gsize length = fread (text, 1, most, file);
   const char *fault = ferror (file) ? g_strerror (errno) : NULL;
   (void) fclose (file);
   return fault ? unreadable (path, fault, error) : g_bytes_new (text, length);

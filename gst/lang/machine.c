@@ -4,6 +4,9 @@
 
 #include "lang/machine.h"
 
+/* The stack's block k holds the places from FIRST_BLOCK << k on. */
+#define FIRST_BLOCK (PFX_MAX_LIVE_SCALARS >> (PFX_STACK_BLOCKS - 1))
+
 void
 pfx_machine_init (PfxMachine *m, PfxJob *job, PfxGraph *graph, PfxLocation at)
 {
@@ -12,8 +15,7 @@ pfx_machine_init (PfxMachine *m, PfxJob *job, PfxGraph *graph, PfxLocation at)
     .graph = graph,
     .at = at,
     .max_nodes = pfx_graph_size (graph) + PFX_MAX_NODES,
-    .stack =
-        pfx_arena_take (job->scratch, g_new (gpointer, PFX_MAX_LIVE_SCALARS)),
+    .top = FIRST_BLOCK,
     .read_only = pfx_arena_adopt (job->scratch, g_hash_table_new (NULL, NULL),
         (GDestroyNotify) g_hash_table_unref),
     .samplers = pfx_arena_array (job->scratch, sizeof (char *)),
@@ -37,12 +39,19 @@ pfx_machine_reset (PfxMachine *m)
 PfxNode **
 pfx_push (PfxMachine *m, gsize n)
 {
-  PfxNode **room = m->stack + m->top;
+  guint block = g_bit_storage (m->top / FIRST_BLOCK) - 1;
+  gsize size = FIRST_BLOCK << block;
 
-  if (n > PFX_MAX_LIVE_SCALARS - m->top)
+  for (; block < PFX_STACK_BLOCKS && m->top + n >= 2 * size; block++)
+    m->top = size *= 2;
+  if (block == PFX_STACK_BLOCKS)
     pfx_fail (m->job, m->at, "the variables hold over %d numbers",
         PFX_MAX_LIVE_SCALARS);
+  if (!m->stack[block])
+    m->stack[block] = pfx_new (m->job->scratch, PfxNode *, size);
   pfx_spend (m->job, m->at, n / 8);
+
+  PfxNode **room = m->stack[block] + (m->top - size);
   m->top += n;
   memset ((void *) room, 0, n * sizeof (gpointer));
   return room;

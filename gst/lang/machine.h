@@ -15,6 +15,8 @@
 #define PFX_NEAR_PLANE 0.3
 #define PFX_FAR_PLANE 1000.0
 
+#define PFX_STACK_BLOCKS 9
+
 /* How control is leaving the statements being run. */
 typedef enum {
   PFX_STAYING,
@@ -36,7 +38,7 @@ struct PfxMachine {
   guint depth, max_nodes;
   gboolean saw_values; /* a property has steered it */
 
-  PfxNode **stack;
+  PfxNode **stack[PFX_STACK_BLOCKS]; /* each twice as large as the last */
   guint top;
   /* The written globals, then the running function's slots. NULL is zero. */
   PfxNode **frame;
