@@ -86,6 +86,11 @@ float3 RaiseLuminance (float3 c, float gamma)
   return c * pow (max (dot (c, Bt2020Weights), 1e-12), gamma - 1);
 }
 
+float3 SceneToDisplay (float3 scene)
+{
+  return RaiseLuminance (scene, HLG_GAMMA) * (HLG_NITS / WHITE_NITS);
+}
+
 // These two are each other's inverse: for any SDR signal, and for PQ and HLG
 // within 0..1, to which they clamp.
 float3 ToLinear (float3 signal)
@@ -93,8 +98,7 @@ float3 ToLinear (float3 signal)
   if (_FrameTransfer == TRANSFER_PQ)
     return PqToLinear (signal);
   if (_FrameTransfer == TRANSFER_HLG)
-    return RaiseLuminance (HlgToScene (signal), HLG_GAMMA) *
-        (HLG_NITS / WHITE_NITS);
+    return SceneToDisplay (HlgToScene (signal));
   return SignedPow (signal, SDR_GAMMA);
 }
 
@@ -121,5 +125,7 @@ float3 ColorToSignal (float3 color)
     return color;
   return FromLinear (ColorToLinear (color));
 }
+
+static const float SignalWhite = ColorToSignal (1).g;
 
 #endif

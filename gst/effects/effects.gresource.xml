@@ -3,6 +3,8 @@
   <gresource prefix="/org/postfx/effects">
     <file>Blend.cginc</file>
     <file>Color.cginc</file>
+    <file>FilmDamage.cginc</file>
+    <file>Grain.cginc</file>
     <file>Noise.cginc</file>
     <file>Vignette.cginc</file>
     <file>UnityCG.cginc</file>
@@ -14,7 +16,12 @@
     <file>UnityDepth.hlsl</file>
     <file>UnityBlit.hlsl</file>
     <file>grade.shader</file>
+    <file>lut.shader</file>
+    <file>nightvision.shader</file>
+    <file>noise.shader</file>
+    <file>oldfilm.shader</file>
     <file>postfx.shader</file>
+    <file>tonemap.shader</file>
     <file>vignette.shader</file>
     <file>Waves.cginc</file>
     <file>water.shader</file>
