@@ -190,18 +190,23 @@ static void
 show_change (PfxChainBin *bin)
 {
   PfxChainBinPrivate *self = private_of (bin);
-  gboolean redraws;
+  gboolean redraws, is_passing;
 
   if (self->animator == g_thread_self ())
     return;
-  if (GST_STATE_TRYLOCK (bin)) {
+  /* The one passing may be this thread, in an application's probe. */
+  g_mutex_lock (&self->lock);
+  is_passing = self->n_passing > 0;
+  redraws = self->outer.redraws;
+  g_mutex_unlock (&self->lock);
+
+  if (!is_passing && GST_STATE_TRYLOCK (bin)) {
     if (GST_PAD_STREAM_TRYLOCK (self->sink)) {
       catch_up (bin);
       GST_PAD_STREAM_UNLOCK (self->sink);
     }
     GST_STATE_UNLOCK (bin);
   }
-  g_object_get (bin, "redraw-when-paused", &redraws, NULL);
   if (redraws)
     pfx_redraw (GST_ELEMENT (bin), &self->frame_is_out);
 }

@@ -227,10 +227,12 @@ pfx_element_start (GstElement *element, GError **error)
   return TRUE;
 }
 
-static void
-stop (PfxHost *host)
+void
+pfx_element_stop (GstElement *element)
 {
-  pfx_watch_stop (host->element);
+  PfxHost *host = pfx_host_of (element);
+
+  pfx_watch_stop (element);
   host->running = FALSE;
   pfx_stream_stop (host);
 }
@@ -251,7 +253,7 @@ change_state (GstElement *element, GstStateChange transition)
                ->change_state (element, transition);
   if (transition == GST_STATE_CHANGE_PAUSED_TO_READY ||
       (starting && result == GST_STATE_CHANGE_FAILURE))
-    stop (host);
+    pfx_element_stop (element);
   return result;
 }
 

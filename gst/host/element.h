@@ -33,4 +33,6 @@ void pfx_element_set_outer (GstElement *element, PfxOuterSettings outer);
 gboolean pfx_element_check_shader (GstElement *element, GError **error);
 /* Reads its files and starts to watch them, as going to PAUSED does. */
 gboolean pfx_element_start (GstElement *element, GError **error);
+/* Undoes that. No frame may be passing. */
+void pfx_element_stop (GstElement *element);
 gboolean pfx_element_may_change_caps (GstElement *element);

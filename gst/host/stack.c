@@ -131,21 +131,25 @@ start (Stack *self, GError **error)
   g_autoptr (GRecMutexLocker) editing = g_rec_mutex_locker_new (&self->editing);
 
   self->running = TRUE;
-  if (!load (self, self->source_id, self->source, error)) {
-    self->running = FALSE;
+  if (!load (self, self->source_id, self->source, error))
     return FALSE;
-  }
   pfx_watch_start (self, poll_file);
   return TRUE;
 }
 
+/* Some effects may have been started without ever changing state. */
 static void
 stop (Stack *self)
 {
+  g_autoptr (GPtrArray) effects = NULL;
+
   pfx_watch_stop (self);
   g_rec_mutex_lock (&self->editing);
   self->running = FALSE;
+  effects = pfx_chain_bin_dup_effects (&self->parent);
   g_rec_mutex_unlock (&self->editing);
+  for (guint i = 0; i < effects->len; i++)
+    pfx_element_stop (effects->pdata[i]);
 }
 
 static GstStateChangeReturn
@@ -156,6 +160,7 @@ change_state (GstElement *element, GstStateChange transition)
   GstStateChangeReturn result;
 
   if (starting && !start ((Stack *) element, &error)) {
+    stop ((Stack *) element);
     pfx_post_error (element, error);
     return GST_STATE_CHANGE_FAILURE;
   }

@@ -2,6 +2,8 @@
 
 #include "host/texture-meta.h"
 
+#include <gst/video/video.h>
+
 typedef struct {
   GstMeta meta;
   char *slot;
@@ -23,13 +25,24 @@ meta_free (GstMeta *meta, GstBuffer *buffer)
   g_clear_pointer (&((TextureMeta *) meta)->texture, pfx_image_unref);
 }
 
+/* Encoders copy metas too, and a muxer may keep hundreds of their buffers. */
+static gboolean
+is_raw_frame (GstBuffer *buffer, GstBuffer *source)
+{
+  gsize size = gst_buffer_get_size (buffer);
+
+  return buffer->pool || gst_buffer_get_video_meta (buffer) || size == 0 ||
+      size == gst_buffer_get_size (source);
+}
+
 static gboolean
 meta_transform (GstBuffer *destination, GstMeta *meta, GstBuffer *source,
     GQuark type, gpointer data)
 {
   const TextureMeta *self = (TextureMeta *) meta;
 
-  pfx_buffer_set_texture (destination, self->slot, self->texture);
+  if (is_raw_frame (destination, source))
+    pfx_buffer_set_texture (destination, self->slot, self->texture);
   return TRUE;
 }
 

@@ -19,6 +19,9 @@ element_test_env = environment({
   'XDG_DATA_HOME': meson.current_build_dir() / 'data',
 })
 
+under_tsan = get_option('b_sanitize') == 'thread'
+tsan_sources = under_tsan ? files('support/tsan.c') : []
+
 foreach name, suites : {
   'accuracy': [],
   'buffers': [],
@@ -34,7 +37,9 @@ foreach name, suites : {
   'texture': [],
 }
   test('elements-' + name,
-    executable('test-' + name, name + '.c', dependencies: element_test_dep),
+    executable('test-' + name, name + '.c', tsan_sources,
+      dependencies: element_test_dep,
+      export_dynamic: under_tsan),
     env: element_test_env,
     depends: postfx_plugin,
     protocol: 'tap',

@@ -16,6 +16,7 @@
 #define FRAME_DURATION (10 * GST_MSECOND)
 #define STACK_GREEN 0x60
 #define TEXTURE_BLUE 0x40
+#define MAP "_Map (\"White stream\", 2D) = \"black\" {} "
 #define HALF_GREEN " postfx add-color=0x3000 "
 /* Caches fill and empty, so the least use in each part is what is compared. */
 #define MAX_GROWTH (4 << 20)
@@ -61,9 +62,12 @@ static const char *
 write_shader (guint variant)
 {
   return test_write_shader ("soak.shader",
-      variant % 2 ? "_Red (\"Red\", Range (0, 1)) = 0"
-                  : "_Red (\"Red\", Float) = 0.1",
-      "", "float _Red;", variant < 2 ? "c.r = _Red" : "c.r = frac (t) * _Red");
+      variant % 2 ? MAP "_Red (\"Red\", Range (0, 1)) = 0"
+                  : MAP "_Red (\"Red\", Float) = 0.1",
+      "", "float _Red; sampler2D _Map;",
+      variant < 2
+          ? "c.r = _Red"
+          : "c.r = frac (_Time.y) * _Red; c.b *= tex2D (_Map, i.uv).g > 0.5");
 }
 
 static void
@@ -265,9 +269,13 @@ test_everything_changes_at_once (void)
       "videotestsrc pattern=black ! capsfilter name=filter "
       "caps-change-mode=delayed "
       "caps=video/x-raw,format=RGBA,width=64,height=64,framerate=100/1 ! "
+      "postfxtexture name=pair slot=map ! "
       "postfx name=effect blend-mode=add blend-texture=%s ! "
       "postfxstack name=stack redraw-when-paused=true effects=\"%s\" ! "
-      "postfxshader name=shader location=%s ! fakesink name=sink",
+      "postfxshader name=shader location=%s ! fakesink name=sink "
+      "videotestsrc pattern=white ! "
+      "video/x-raw,format=I420,width=20,height=20,framerate=30/1 ! "
+      "pair.texture",
       write_texture ("a.png", 0), stacks[0], write_shader (0));
   soak.filter = find (&soak, "filter");
   soak.effect = find (&soak, "effect");

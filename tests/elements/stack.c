@@ -202,6 +202,38 @@ test_streaming_thread_can_edit (void)
 }
 
 static void
+test_a_probe_on_a_flush_can_edit (void)
+{
+  g_autoptr (TestChain) chain = test_chain_new ("postfxstack name=stack");
+
+  apply_text (chain, ADD);
+  gst_pad_add_probe (chain->harness->sinkpad, GST_PAD_PROBE_TYPE_EVENT_FLUSH,
+      edit_from_downstream, test_chain_get (chain, "stack"), NULL);
+  test_chain_flush (chain);
+  g_assert_cmphex (test_chain_push_rgb (chain, 0x40, 0), ==, 0x20);
+}
+
+static void
+test_each_start_checks_every_effect (void)
+{
+  g_autoptr (TestFrame) texture = test_frame_new_flat (0);
+  g_autoptr (GstElement) stack = gst_element_factory_make ("postfxstack", NULL);
+
+  test_frame_save_png (texture, "first.png");
+  g_object_set (stack, "location",
+      test_write ("two.stack",
+          "postfx blend-texture=first.png ! postfx blend-texture=second.png"),
+      NULL);
+  g_assert_false (gst_element_set_state (stack, GST_STATE_PAUSED));
+  test_frame_save_png (texture, "second.png");
+  test_write ("first.png", "broken");
+  g_assert_false (gst_element_set_state (stack, GST_STATE_PAUSED));
+  test_frame_save_png (texture, "first.png");
+  g_assert_true (gst_element_set_state (stack, GST_STATE_PAUSED));
+  gst_element_set_state (stack, GST_STATE_NULL);
+}
+
+static void
 test_no_frame_is_lost_or_half_changed (void)
 {
   static const char *const texts[] = { ADD " ! " HALVE, HALVE " ! " ADD,
@@ -276,5 +308,9 @@ main (int argc, char **argv)
   g_test_add_func ("/stack/no-frame-is-lost-or-half-changed",
       test_no_frame_is_lost_or_half_changed);
   g_test_add_func ("/stack/it-starts-again", test_it_starts_again);
+  g_test_add_func (
+      "/stack/a-probe-on-a-flush-can-edit", test_a_probe_on_a_flush_can_edit);
+  g_test_add_func ("/stack/each-start-checks-every-effect",
+      test_each_start_checks_every_effect);
   return test_run ();
 }

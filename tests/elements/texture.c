@@ -198,12 +198,23 @@ test_main_frame_is_not_copied (void)
                          " videotestsrc ! t.texture");
   g_autoptr (GstElement) sink = gst_bin_get_by_name (GST_BIN (pipeline), "out");
   g_autoptr (GstSample) sample = NULL;
+  g_autoptr (GstBuffer) copy = NULL;
+  g_autoptr (GstBuffer) encoded = gst_buffer_new_memdup ("JFIF", 4);
+  GType texture_meta;
 
   gst_element_set_state (pipeline, GST_STATE_PLAYING);
   feed (pipeline, "main", frame, shared);
   g_signal_emit_by_name (sink, "pull-sample", &sample);
   g_assert_true (gst_buffer_peek_memory (gst_sample_get_buffer (sample), 0) ==
       gst_buffer_peek_memory (shared, 0));
+
+  /* The texture follows the frame, but not into an encoder's output. */
+  texture_meta = g_type_from_name ("PfxTextureMetaAPI");
+  copy = gst_buffer_copy_deep (gst_sample_get_buffer (sample));
+  gst_buffer_copy_into (encoded, copy, GST_BUFFER_COPY_META, 0, -1);
+  g_assert_cmpuint (gst_buffer_get_n_meta (shared, texture_meta), ==, 0);
+  g_assert_cmpuint (gst_buffer_get_n_meta (copy, texture_meta), ==, 1);
+  g_assert_cmpuint (gst_buffer_get_n_meta (encoded, texture_meta), ==, 0);
   gst_element_set_state (pipeline, GST_STATE_NULL);
 }
 

@@ -2,6 +2,8 @@
 
 #include "support/chain.h"
 
+#include "support/scratch.h"
+
 #include <math.h>
 
 /* Only a failure waits this long. */
@@ -21,8 +23,15 @@ static GstElement *
 make_bin (const char *description, GstBus *bus)
 {
   g_autoptr (GError) error = NULL;
-  GstElement *bin = gst_parse_bin_from_description (description, TRUE, &error);
+  /* GStreamer 1.22's parser never lets go of a child whose property it sets. */
+  gboolean leaks = strstr (description, "::") != NULL;
+  GstElement *bin;
 
+  if (leaks)
+    test_overlook_leaks (TRUE);
+  bin = gst_parse_bin_from_description (description, TRUE, &error);
+  if (leaks)
+    test_overlook_leaks (FALSE);
   g_assert_no_error (error);
   gst_element_set_bus (bin, bus);
   return gst_object_ref_sink (bin);

@@ -7,11 +7,41 @@
 
 static char *folder;
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+
+void __sanitizer_malloc_hook (const volatile void *block, size_t size);
+
+/* GLib abandons its first table of quarks, made before main (), on outgrowing
+ * it. It has no symbols for a suppression to name. */
+void
+__sanitizer_malloc_hook (const volatile void *block, size_t size)
+{
+  static const volatile void *volatile quarks;
+
+  if (size == 2048 * sizeof (char *) && !quarks)
+    quarks = block;
+}
+#endif
+
+void
+test_overlook_leaks (gboolean overlook)
+{
+#ifdef __SANITIZE_ADDRESS__
+  if (overlook)
+    __lsan_disable ();
+  else
+    __lsan_enable ();
+#endif
+}
+
 void
 test_init (int *argc, char ***argv)
 {
   /* First, as the tests make fatal what other plugins say while scanned. */
+  test_overlook_leaks (TRUE);
   gst_init (NULL, NULL);
+  test_overlook_leaks (FALSE);
   g_test_init (argc, argv, NULL);
   folder = g_dir_make_tmp ("postfx-test-XXXXXX", NULL);
   g_assert_nonnull (folder);

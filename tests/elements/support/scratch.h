@@ -11,6 +11,9 @@ void test_init (int *argc, char ***argv);
 /* Runs the tests and removes the scratch folder. */
 int test_run (void);
 
+/* Brackets a call in which other people's code is known to leak. */
+void test_overlook_leaks (gboolean overlook);
+
 /* Paths last as long as the program. Writing makes folders, and replaces a file
  * by renaming, as editors do. */
 const char *test_path (const char *name);
