@@ -53,7 +53,7 @@ static void
 report (gboolean notice, const char *text, gpointer element)
 {
   if (notice)
-    GST_ELEMENT_INFO (element, LIBRARY, INIT, ("%s", text), (NULL));
+    pfx_post_notice (element, text);
   else
     pfx_plans_report (element, text);
 }

@@ -31,6 +31,18 @@ pfx_post_refusal (GstElement *element, const GError *error)
         ("The picture stays as it was."));
 }
 
+/* The text is the debug string too, which is all that gst-launch shows. */
+void
+pfx_post_notice (GstElement *element, const char *text)
+{
+  g_autoptr (GError) notice =
+      g_error_new_literal (GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_INIT, text);
+
+  GST_WARNING_OBJECT (element, "%s", text);
+  gst_element_post_message (
+      element, gst_message_new_info (GST_OBJECT (element), notice, text));
+}
+
 void
 pfx_plans_set_listener (PfxPlanListener listener)
 {

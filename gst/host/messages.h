@@ -14,6 +14,7 @@ void pfx_debug_init (void);
 void pfx_post_error (GstElement *element, const GError *error);
 /* Posts `error`, if there is one, as a change that was not made. */
 void pfx_post_refusal (GstElement *element, const GError *error);
+void pfx_post_notice (GstElement *element, const char *text);
 
 /* Gets each new plan, from the streaming thread of the element that runs it. */
 typedef void (*PfxPlanListener) (GstElement *element, const char *text);

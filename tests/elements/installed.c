@@ -121,6 +121,31 @@ test_refused_jit_gives_the_same_picture (void)
   g_assert_cmphex (launch (effect, "ORC_CODE=emulate", NULL), ==, 0x4d5d6d);
 }
 
+static void
+test_refused_jit_is_logged_once (void)
+{
+  g_autofree char *log = NULL;
+  g_auto (GStrv) parts = NULL;
+
+  launch ("postfx add-color=1 ! identity ! postfx luminosity-amount=0.5",
+      "ORC_CODE=emulate GST_DEBUG=postfx*:2", &log);
+  parts = g_strsplit (log, "portable executor", -1);
+  g_assert_cmpuint (g_strv_length (parts), ==, 2);
+}
+
+static void
+test_looks_and_presets_can_be_built_in (void)
+{
+  g_autofree char *overlay = g_strdup_printf (
+      "G_RESOURCE_OVERLAYS=/org/postfx/effects='%s'", test_path ("resources"));
+
+  test_write (
+      "resources/presets/GstPostfx.prs", "[teal]\nadd-color=0x008080\n");
+  test_write ("resources/looks/teal.stack", "postfx @preset=teal");
+  g_assert_cmphex (
+      launch ("postfxstack look=teal", overlay, NULL), ==, 0x008080);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -135,5 +160,9 @@ main (int argc, char **argv)
       "/installed/debug-log-has-the-plan", test_debug_log_has_the_plan);
   g_test_add_func ("/installed/refused-jit-gives-the-same-picture",
       test_refused_jit_gives_the_same_picture);
+  g_test_add_func (
+      "/installed/refused-jit-is-logged-once", test_refused_jit_is_logged_once);
+  g_test_add_func ("/installed/looks-and-presets-can-be-built-in",
+      test_looks_and_presets_can_be_built_in);
   return test_run ();
 }
