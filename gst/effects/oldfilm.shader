@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
-// The picture weaves in the gate, flickers, darkens towards the corners and
-// gains contrast. It is then given grain, scratches and dust, and is toned.
+// The picture weaves in the gate, flickers and gains contrast. It is given
+// grain and scratches, darkens towards the corners, gathers dust and is toned.
 // Dust changes 24 times a second at any frame rate, and grain on every frame.
 // On PQ and HLG nothing is brighter than SDR white.
 
@@ -13,7 +13,7 @@ Shader "Old film" {
     _Contrast ("Factor on the distance from mid-gray", Range (0, 4)) = 1.15
     _Flicker ("Unsteadiness of the light", Range (0, 1)) = 0.3
     _Weave ("Furthest that the picture drifts, in frame heights", Range (0, 0.05)) = 0.002
-    _Grain ("Strength of the grain", Range (0, 1)) = 0.25
+    _Grain ("Strength of the grain", Range (0, 1)) = 0.18
     _GrainSize ("Size of a grain, in frame heights", Range (0.0001, 0.02)) = 0.002
     _Scratches ("Number of scratches", Range (0, 1)) = 0.4
     _Dust ("Number of specks and hairs", Range (0, 1)) = 0.4
@@ -33,7 +33,8 @@ Shader "Old film" {
     #include "Grain.cginc"
     #include "Vignette.cginc"
 
-    sampler2D _MainTex;
+    Texture2D _MainTex;
+    SamplerState sampler_point_clamp, sampler_linear_clamp;
     float _Sepia, _Saturation, _Contrast, _Flicker, _Weave, _Grain, _GrainSize;
     float _Scratches, _Dust, _Vignette, _Amount;
 
@@ -46,16 +47,14 @@ Shader "Old film" {
           Wander (SeedKey (stream + 1), _Time.y * quick), tremble);
     }
 
-    float3 Project (float2 uv)
+    // Where pixels are too small for their steps to show, whole ones keep the
+    // picture sharp.
+    float3 Woven (float2 uv)
     {
-      float2 weave = _Weave * float2 (Unsteady (0, 1.7, 9, 0.25) / _FrameAspect,
-          Unsteady (2, 2.3, 13, 0.5));
-      float3 c = tex2D (_MainTex, uv + weave).rgb / SignalWhite;
-
-      c = _Saturation > 0 ? lerp (Luma (c), c, _Saturation) : Luma (c);
-      c = saturate (lerp (0.5, c, _Contrast));
-      return c * (1 - _Vignette * Vignette (uv - 0.5, 0.2, 0.7, -0.3)) *
-          (1 + 0.25 * _Flicker * Unsteady (4, 2.9, 17, 0.6));
+      uv += _Weave * float2 (Unsteady (0, 1.7, 9, 0.25) / _FrameAspect, Unsteady (2, 2.3, 13, 0.5));
+      if (_ScreenParams.y >= 720)
+        return _MainTex.Sample (sampler_point_clamp, uv).rgb;
+      return _MainTex.Sample (sampler_linear_clamp, uv).rgb;
     }
 
     // Black and white fade to brown and cream, and midtones take most colour.
@@ -68,15 +67,18 @@ Shader "Old film" {
 
     float4 frag (v2f_img i) : SV_Target
     {
-      float4 frame = tex2D (_MainTex, i.uv);
+      float4 frame = _MainTex.Sample (sampler_point_clamp, i.uv);
       float2 p = i.uv * float2 (_FrameAspect, 1);
-      float3 c = Project (i.uv);
+      float3 c = Woven (i.uv) / SignalWhite;
 
+      c = _Saturation > 0 ? lerp (Luma (c), c, _Saturation) : Luma (c);
+      c *= 1 + 0.25 * _Flicker * Unsteady (4, 2.9, 17, 0.6);
+      c = lerp (0.5, c, _Contrast);
       if (_Grain > 0)
-        c += Grain (i.uv).r * (0.25 + c * (1 - c) * 3) * (_Grain / 5);
+        c += Grain (i.uv).r * _Grain / 5;
       if (_Scratches > 0)
-        c += 0.35 * Scratches (p, 6, 0.8 * _Scratches) - 0.4 * Scratches (p, 7, _Scratches);
-      c = saturate (c);
+        c += Scratches (p, _Scratches);
+      c = saturate (c) * (1 - _Vignette * Vignette (i.uv - 0.5, 0.2, 0.7, -0.3));
       if (_Dust > 0)
         c = AddDust (c, p, _Dust);
       return float4 (lerp (frame.rgb, Tone (c) * SignalWhite, _Amount), frame.a);

@@ -15,6 +15,9 @@
 // | `aces` | a (0.6x) / a (0.6W), with Narkowicz's fit a | 0.71 |
 // | `reinhard` | x (1 + x / W²) / (1 + x) | 0.52 |
 //
+// From 203 nits to the peak, colours also move towards white by up to
+// `desaturation`, which keeps the shading of bright, strong colours.
+//
 // Unless `peak` is set, it is MaxCLL or else the mastering display's, if that
 // lies within 100 to 10000 nits, and otherwise 1000. HLG is shown as on a
 // display of 1000 nits. The curves are baked into tables. Results are within 2
@@ -27,6 +30,7 @@ Shader "Tone mapping" {
     [Enum (Bt2390, 0, Hable, 1, Aces, 2, Reinhard, 3)]
     _Curve ("How highlights are compressed", Float) = 0
     _Peak ("Nits that become white; 0 takes them from the metadata", Range (0, 10000)) = 0
+    _Desaturation ("How far colours at the peak move to white", Range (0, 1)) = 0.3
     _Amount ("Strength of the effect; at 0 the stream stays HDR", Range (0, 1)) = 1
   }
   SubShader {
@@ -42,13 +46,14 @@ Shader "Tone mapping" {
     #include "Noise.cginc"
 
     sampler2D _MainTex, _Decoded, _Compressed;
-    float _Peak, _Amount;
+    float _Peak, _Desaturation, _Amount;
     int _Curve;
 
     #define ENTRIES 2048
 
     // Tables run from the middle of their first texel to that of their last.
     float EntryAt (float u) { return (u * ENTRIES - 0.5) / (ENTRIES - 1); }
+
     float Read (sampler2D table, float x)
     {
       return tex2D (table, float2 ((x * (ENTRIES - 1) + 0.5) / ENTRIES, 0.5)).r;
@@ -113,7 +118,9 @@ Shader "Tone mapping" {
 
       float3 signal = pow (max (mul (Bt2020ToBt709, light) / Peak (), 1e-20), 1 / SDR_GAMMA);
       float largest = Max3 (signal);
-      float3 mapped = signal * (Read (_Compressed, largest) / largest);
+      float white = pow (Peak (), -1 / SDR_GAMMA);
+      float glare = _Desaturation * saturate ((largest - white) / max (1 - white, 0.1));
+      float3 mapped = lerp (signal, largest, glare) * (Read (_Compressed, largest) / largest);
       if (_FrameCodeStep > 1 / 256.0)
         mapped += Dither (i.uv);
       return float4 (lerp (c.rgb, mapped, _Amount), c.a);
