@@ -18,8 +18,9 @@ allocate (PfxImage *image, gboolean zeroed, gpointer data)
     offsets[plane] = size;
     size += image->stride[plane] * extent.rows;
   }
-  image->owner =
-      (zeroed ? g_aligned_alloc0 : g_aligned_alloc) (size, 1, PFX_ALIGNMENT);
+  image->owner = pfx_alloc_pixels (size, TRUE);
+  if (zeroed)
+    memset (image->owner, 0, size);
   image->release = g_aligned_free;
   for (guint plane = 0; plane < PFX_MAX_PLANES; plane++)
     image->data[plane] = (guint8 *) image->owner + offsets[plane];

@@ -22,6 +22,14 @@ pfx_number_bits (PfxType type, double value)
   return (guint32) (gint32) (type == PFX_BOOL ? -value : value);
 }
 
+PfxAccess
+pfx_table_access (PfxTableKind table, gint hoist, gint size)
+{
+  return (PfxAccess){ PFX_ACCESS_TABLE, .size = size, .pitch = size,
+    .x_parameter = PFX_NONE, .y_parameter = PFX_NONE, .table = table,
+    .hoist = hoist };
+}
+
 PfxCode *
 pfx_code_new (void)
 {
@@ -82,7 +90,7 @@ pfx_emit_instruction (PfxCode *code, PfxOpcode op, guint size, guint32 imm,
     const gint *args, guint n_args)
 {
   PfxInstruction instruction = { op, size,
-    code->narrow && (op < PFX_N_ARITHMETIC || op == PFX_STORE), imm };
+    code->narrow && op < PFX_N_ARITHMETIC, imm };
 
   for (guint i = 0; i < G_N_ELEMENTS (instruction.args); i++)
     instruction.args[i] = i < n_args ? args[i] : PFX_NONE;
@@ -226,4 +234,21 @@ pfx_code_cost (const PfxCode *code)
       cost += weight;
   }
   return cost;
+}
+
+guint
+pfx_code_traffic (const PfxCode *code)
+{
+  guint bytes = 0;
+
+  for (guint i = 0; i < code->accesses->len; i++) {
+    const PfxAccess *access = pfx_code_access (code, i);
+
+    if (access->table == PFX_TABLE_OWN)
+      bytes += access->pitch;
+    else if (access->kind == PFX_ACCESS_PLANE ||
+        access->table == PFX_TABLE_STATICS)
+      bytes += access->size;
+  }
+  return bytes;
 }

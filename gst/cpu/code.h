@@ -36,7 +36,8 @@ guint32 pfx_number_bits (PfxType type, double value);
 /* A node that a slower job computes, into a column of a table. */
 typedef struct {
   const PfxNode *node;
-  gint size; /* 4 as it is, or 2 on the scale of its range */
+  gint size; /* 4 as it is; or as a code, modulo the size */
+  PfxScale scale; /* of the code; if zero, that of the node's range */
 } PfxHoist;
 
 typedef enum {
@@ -74,9 +75,11 @@ typedef struct {
   gint channel; /* the id of a stretched CHANNEL; or the PfxOp of a gather */
 } PfxAccess;
 
-/* A row of the block that stays as it is in the input. */
+PfxAccess pfx_table_access (PfxTableKind table, gint hoist, gint size);
+
+/* A plane that stays as it is in the input. */
 typedef struct {
-  gint plane, pitch, y_stride, y_offset;
+  gint plane, pitch, block_rows;
 } PfxCopy;
 
 typedef struct {
@@ -131,3 +134,5 @@ gboolean pfx_code_same_shape (const PfxCode *a, const PfxCode *b);
 
 /* Roughly, vector operations for eight lanes. */
 guint pfx_code_cost (const PfxCode *code);
+/* The bytes that one lane moves to and from images and caches. */
+guint pfx_code_traffic (const PfxCode *code);

@@ -26,17 +26,29 @@ struct PfxCrew {
   gint rows, band, next_row;
 };
 
-static void
-run_row (const PfxCrew *crew, Member *member, gint row)
+static PfxSpan
+span_of (const PfxCrew *crew, gint row)
 {
-  gint lanes = crew->runs[0]->lanes;
-  PfxSpan span = crew->spans ? crew->spans[row] : (PfxSpan){ 0, lanes };
+  return crew->spans ? crew->spans[row] : (PfxSpan){ 0, crew->runs[0]->lanes };
+}
 
-  if (crew->runs[1])
-    pfx_cursor_run (member->cursors[1], row, (PfxSpan){ 0, span.start });
-  pfx_cursor_run (member->cursors[0], row, span);
-  if (crew->runs[1])
-    pfx_cursor_run (member->cursors[1], row, (PfxSpan){ span.end, lanes });
+/* Rows with the same span go together, so that copies can be long. */
+static void
+run_band (const PfxCrew *crew, Member *member, gint first, gint end)
+{
+  for (PfxSpan rows = { first, first }; rows.end < end; rows.start = rows.end) {
+    PfxSpan span = span_of (crew, rows.start);
+
+    while (rows.end < end && span_of (crew, rows.end).start == span.start &&
+        span_of (crew, rows.end).end == span.end)
+      rows.end++;
+    if (crew->runs[1])
+      pfx_cursor_run (member->cursors[1], rows, (PfxSpan){ 0, span.start });
+    pfx_cursor_run (member->cursors[0], rows, span);
+    if (crew->runs[1])
+      pfx_cursor_run (member->cursors[1], rows,
+          (PfxSpan){ span.end, crew->runs[0]->lanes });
+  }
 }
 
 static void
@@ -51,8 +63,7 @@ take_bands (Member *member)
   }
   for (gint first;
        (first = g_atomic_int_add (&crew->next_row, crew->band)) < crew->rows;)
-    for (gint row = first; row < MIN (first + crew->band, crew->rows); row++)
-      run_row (crew, member, row);
+    run_band (crew, member, first, MIN (first + crew->band, crew->rows));
 }
 
 static void

@@ -73,3 +73,18 @@ pfx_extend_row (guint8 *to, const guint8 *row, const PfxLayout *layout,
         left + (gsize) (width - 1) * channel->step, width, G_MAXINT);
   }
 }
+
+void
+pfx_copy_rows (const PfxImage *to, const PfxImage *from, guint plane,
+    PfxSpan rows, PfxSpan bytes)
+{
+  gssize length = bytes.end - bytes.start;
+  gboolean joined =
+      length == to->stride[plane] && length == from->stride[plane];
+  gint together = joined ? MAX (rows.end - rows.start, 1) : 1;
+
+  for (gint y = rows.start; y < rows.end; y += together)
+    memmove (to->data[plane] + y * to->stride[plane] + bytes.start,
+        from->data[plane] + y * from->stride[plane] + bytes.start,
+        length * together);
+}

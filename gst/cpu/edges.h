@@ -1,10 +1,15 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* A row of a plane as if it went on for ever, clamped or repeated. */
+/* The rows of a plane: their extent, and what lies beyond it. */
 
 #pragma once
 
 #include "assets/image.h"
+
+/* From `start` up to `end`. */
+typedef struct {
+  gint start, end;
+} PfxSpan;
 
 typedef struct {
   gint bytes; /* of a row, to the end of its last sample */
@@ -17,3 +22,6 @@ PfxExtent pfx_plane_extent (const PfxLayout *layout, guint plane);
 /* Copies `length` bytes of the endless row, from byte `start`. */
 void pfx_extend_row (guint8 *to, const guint8 *row, const PfxLayout *layout,
     guint plane, gboolean repeats, gint start, gint length);
+
+void pfx_copy_rows (const PfxImage *to, const PfxImage *from, guint plane,
+    PfxSpan rows, PfxSpan bytes);

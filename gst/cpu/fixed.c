@@ -27,7 +27,7 @@ pfx_fixed_lanes (gint value, guint top, PfxScale scale, double error)
   x.error = error;
   x.lo += MIN (0, scale.unit * top);
   x.hi += MAX (0, scale.unit * top);
-  x.terms[x.n_terms++] = (PfxFixedTerm){ value, top, 1, scale.unit };
+  x.terms[x.n_terms++] = (PfxFixedTerm){ value, top, 1, scale.unit, PFX_NONE };
   return x;
 }
 
@@ -44,6 +44,13 @@ pfx_fixed_scale (PfxFixed *x, double gain)
     x->n_terms = 0;
   for (guint i = 0; i < x->n_terms; i++)
     x->terms[i].unit *= gain;
+}
+
+void
+pfx_fixed_pin (PfxFixed *x)
+{
+  for (guint i = 0; i < x->n_terms; i++)
+    x->terms[i].cache = PFX_NONE;
 }
 
 void
@@ -70,11 +77,16 @@ pfx_fixed_add (PfxFixedUnit *unit, PfxFixed *x, PfxFixed y)
 }
 
 static gint
+lane_number (PfxFixedUnit *unit, double number)
+{
+  return pfx_emit_number (
+      unit->code, 2, (guint16) (gint64) CLAMP (number, -1e15, 1e15));
+}
+
+static gint
 with_number (PfxFixedUnit *unit, PfxOpcode op, gint value, double number)
 {
-  return pfx_emit (unit->code, op, value,
-      pfx_emit_number (
-          unit->code, 2, (guint16) (gint64) CLAMP (number, -1e15, 1e15)));
+  return pfx_emit (unit->code, op, value, lane_number (unit, number));
 }
 
 static void
@@ -84,6 +96,7 @@ fill_lanes (PfxFixedUnit *unit, PfxFixedTerm *term, double most)
 
   if (!unit->careful || gain < 2)
     return;
+  term->cache = PFX_NONE;
   term->value = with_number (unit, PFX_MULLW, term->value, gain);
   term->top *= (guint) gain;
   term->unit /= gain;
@@ -117,6 +130,7 @@ merge_equal_terms (PfxFixedUnit *unit, PfxFixed *x)
       a->value =
           pfx_emit (unit->code, fits ? PFX_ADDW : PFX_AVGUW, a->value, b.value);
       a->top += b.top;
+      a->cache = PFX_NONE;
       if (!fits) {
         x->offset -= a->unit / 2;
         x->error += fabs (a->unit) / 2;
@@ -129,19 +143,28 @@ merge_equal_terms (PfxFixedUnit *unit, PfxFixed *x)
   }
 }
 
-/* The finest unit in which a sum can span `span`: MULHUW cannot enlarge. */
+/* The finest step in which a sum can span `span`: MULHUW cannot enlarge. */
 static double
 prepare_terms (PfxFixedUnit *unit, PfxFixed *x, double span)
 {
-  double needed = (span + 2 * x->error) / (TOP - ROOM), finest = needed;
+  double needed = (span + 2 * x->error) / (TOP - ROOM), coarsest = 1e-30;
+  gboolean is_shared = FALSE;
 
   merge_equal_terms (unit, x);
   for (guint i = 0; i < x->n_terms; i++) {
-    if (fabs (x->terms[i].unit) > 1.9 * needed)
-      fill_lanes (unit, &x->terms[i], fabs (x->terms[i].unit) / needed);
-    finest = MAX (finest, fabs (x->terms[i].unit));
+    PfxFixedTerm *term = &x->terms[i];
+
+    if (fabs (term->unit) > 1.9 * needed)
+      fill_lanes (unit, term, fabs (term->unit) / needed);
+    if (fabs (term->unit) > coarsest) {
+      coarsest = fabs (term->unit);
+      is_shared = term->sharing > 1;
+    }
   }
-  return MAX (finest, 1e-30);
+  /* Sums that scale a term alike can share the multiplication. */
+  if (is_shared && !unit->careful && needed > coarsest)
+    return coarsest * exp2 (ceil (log2 (needed / coarsest)));
+  return MAX (needed, coarsest);
 }
 
 /* Brings every term to plus or minus `step`, shared ones first. */
@@ -163,6 +186,7 @@ rescale_terms (PfxFixedUnit *unit, PfxFixed *x, double step)
       x->error += step / 2;
     }
     term.unit = signed_step;
+    term.cache = PFX_NONE;
 
     guint place = i;
     for (; place > 0 && x->terms[place - 1].sharing < term.sharing; place--)
@@ -171,40 +195,60 @@ rescale_terms (PfxFixedUnit *unit, PfxFixed *x, double step)
   }
 }
 
-/* Adds up rescaled terms and `bias`. Partial sums may wrap; the whole does not.
- */
 static gint
-add_terms (PfxFixedUnit *unit, const PfxFixed *x, double bias)
+add_term (PfxFixedUnit *unit, gint sum, const PfxFixedTerm *term, PfxOpcode add)
 {
-  gint sum = PFX_NONE;
+  if (term->unit < 0)
+    return pfx_emit (unit->code, PFX_SUBW, sum, term->value);
+  /* ORC overwrites the first operand, so a scalar is best second. */
+  if (pfx_is_scalar (pfx_code_at (unit->code, sum)) || term->sharing == 1)
+    return pfx_emit (unit->code, add, term->value, sum);
+  return pfx_emit (unit->code, add, sum, term->value);
+}
+
+/* Adds up rescaled terms and `bias`. With ADDW partial sums may wrap, though
+ * the whole does not. With ADDUSW the sum stops at the top of the lane, and
+ * `bias` must outweigh the negative terms. */
+static gint
+add_terms (PfxFixedUnit *unit, const PfxFixed *x, double bias, PfxOpcode add)
+{
+  gboolean negatives_first = add == PFX_ADDUSW || bias == 0;
   guint first = 0;
 
-  if (bias == 0)
-    while (first < x->n_terms && x->terms[first].unit < 0)
-      first++;
-  if (bias == 0 && first < x->n_terms)
-    sum = x->terms[first].value;
-  else
+  while (first < x->n_terms && x->terms[first].unit < 0)
+    first++;
+  if (bias != 0 || first == x->n_terms)
     first = G_MAXUINT;
 
-  for (guint i = 0; i < x->n_terms; i++) {
-    const PfxFixedTerm *term = &x->terms[i];
+  gint sum =
+      first == G_MAXUINT ? lane_number (unit, bias) : x->terms[first].value;
+  for (guint i = 0; i < x->n_terms && negatives_first; i++)
+    if (x->terms[i].unit < 0)
+      sum = add_term (unit, sum, &x->terms[i], add);
+  for (guint i = 0; i < x->n_terms; i++)
+    if (i != first && (x->terms[i].unit >= 0 || !negatives_first))
+      sum = add_term (unit, sum, &x->terms[i], add);
+  return sum;
+}
 
-    if (i == first)
-      continue;
-    if (sum == PFX_NONE && term->unit > 0) {
-      sum = with_number (unit, PFX_ADDW, term->value, bias);
-      continue;
-    }
-    if (sum == PFX_NONE)
-      sum = pfx_emit_number (
-          unit->code, 2, (guint16) (gint64) CLAMP (bias, -1e15, 1e15));
-    sum = term->unit > 0 ? pfx_emit (unit->code, PFX_ADDW, term->value, sum)
-                         : pfx_emit (unit->code, PFX_SUBW, sum, term->value);
-  }
-  return sum != PFX_NONE
-      ? sum
-      : pfx_emit_number (unit->code, 2, (guint16) CLAMP (bias, 0, TOP));
+/* What the negative terms can take away. */
+static double
+debt (const PfxFixed *x)
+{
+  double sum = 0;
+
+  for (guint i = 0; i < x->n_terms; i++)
+    sum -= MIN (x->terms[i].unit, 0) * x->terms[i].top;
+  return sum;
+}
+
+static void
+set_sum (PfxFixed *x, gint value, double top, double bias, double step)
+{
+  x->terms[0] =
+      (PfxFixedTerm){ value, (guint) CLAMP (top, 0, TOP), 1, step, PFX_NONE };
+  x->n_terms = 1;
+  x->offset -= bias * step;
 }
 
 /* The least and most that the rescaled terms add up to, in steps. */
@@ -237,10 +281,7 @@ sum_from (PfxFixedUnit *unit, PfxFixed *x, double origin, gboolean exactly)
   if (most + bias > TOP)
     x->error = INFINITY;
 
-  x->terms[0] = (PfxFixedTerm){ add_terms (unit, x, bias),
-    (guint) CLAMP (most + bias, 0, TOP), 1, step };
-  x->n_terms = 1;
-  x->offset -= bias * step;
+  set_sum (x, add_terms (unit, x, bias, PFX_ADDW), most + bias, bias, step);
 }
 
 void
@@ -323,6 +364,20 @@ pfx_fixed_multiply (PfxFixedUnit *unit, PfxFixed *a, PfxFixed *b)
   return product;
 }
 
+/* Puts `hi` at the top of the lane, where the additions stop by themselves. */
+static void
+sum_up_to (PfxFixedUnit *unit, PfxFixed *x, double hi)
+{
+  double step = prepare_terms (unit, x, hi - (x->offset - debt (x)));
+
+  rescale_terms (unit, x, step);
+  double bias = TOP - round ((hi - x->offset) / step);
+  if (bias > TOP || bias < round (debt (x) / step))
+    x->error = INFINITY;
+  set_sum (x, add_terms (unit, x, bias, PFX_ADDUSW), TOP, bias, step);
+  x->hi = hi;
+}
+
 PfxFixed
 pfx_fixed_clamp (PfxFixedUnit *unit, PfxFixed *x, double lo, double hi)
 {
@@ -336,11 +391,23 @@ pfx_fixed_clamp (PfxFixedUnit *unit, PfxFixed *x, double lo, double hi)
     return bound;
   }
 
-  pfx_fixed_sum (unit, x);
   PfxFixed result = *x;
   PfxFixedTerm *term = &result.terms[0];
-  double first = round (((term->unit > 0 ? lo : hi) - x->offset) / term->unit);
-  double last = round (((term->unit > 0 ? hi : lo) - x->offset) / term->unit);
+  if (x->n_terms > 1 && x->hi > hi && x->offset < hi - 0.01 * (x->hi - x->lo)) {
+    sum_up_to (unit, &result, hi);
+    /* Sums of one step then share their floor. */
+    double slip = hi - (result.offset + TOP * term->unit);
+    result.offset += slip;
+    result.error += fabs (slip);
+  } else {
+    pfx_fixed_sum (unit, x);
+    result = *x;
+  }
+
+  double first =
+      round (((term->unit > 0 ? lo : hi) - result.offset) / term->unit);
+  double last =
+      round (((term->unit > 0 ? hi : lo) - result.offset) / term->unit);
 
   first = CLAMP (first, 0, term->top);
   if (first > 0) {
@@ -353,45 +420,138 @@ pfx_fixed_clamp (PfxFixedUnit *unit, PfxFixed *x, double lo, double hi)
     term->value = with_number (unit, PFX_MINUW, term->value, term->top);
   }
   term->sharing = 1;
-  result.error = MAX (x->error, fabs (term->unit) / 2);
+  term->cache = PFX_NONE;
+  result.error = MAX (result.error, fabs (term->unit) / 2);
   result.lo = MAX (x->lo, lo);
   result.hi = MIN (x->hi, hi);
   return result;
 }
 
+static PfxHoist *
+cache_of (PfxFixedUnit *unit, gint cache)
+{
+  return &g_array_index (
+      unit->code->hoists[PFX_TABLE_STATICS], PfxHoist, cache);
+}
+
 gint
-pfx_fixed_round (PfxFixedUnit *unit, PfxFixed x, guint depth)
+pfx_fixed_cache_bytes (
+    PfxFixedUnit *unit, gint cache, PfxScale scale, gint low_half)
+{
+  PfxHoist *hoist = cache_of (unit, cache);
+
+  *hoist = (PfxHoist){ hoist->node, 1, scale };
+  gint bytes = pfx_emit_load (
+      unit->code, pfx_table_access (PFX_TABLE_STATICS, cache, 1));
+  return pfx_emit (
+      unit->code, PFX_MERGEB, low_half == PFX_NONE ? bytes : low_half, bytes);
+}
+
+/* Takes out a term whose cache can be filled to suit the sum. */
+static gboolean
+take_cached_term (PfxFixed *x, PfxFixedTerm *cached)
+{
+  for (guint i = 0; i < x->n_terms; i++)
+    if (x->terms[i].cache != PFX_NONE && x->terms[i].unit > 0) {
+      *cached = x->terms[i];
+      x->terms[i] = x->terms[--x->n_terms];
+      return TRUE;
+    }
+  return FALSE;
+}
+
+/* Has the cache hold its term in steps, with as much of `*bias` as it can. */
+static void
+put_back_cached_term (PfxFixedUnit *unit, PfxFixed *x, PfxFixedTerm term,
+    double step, double *bias)
+{
+  PfxScale *scale = &cache_of (unit, term.cache)->scale;
+
+  scale->unit *= step / term.unit;
+  if (bias) {
+    scale->zero -= *bias * scale->unit;
+    *bias = 0;
+  }
+  x->error += 0.6 * step;
+  term.unit = step;
+  x->terms[x->n_terms++] = term;
+}
+
+/* The same in whole output codes, with the bias in the byte below them. */
+static void
+put_back_as_bytes (
+    PfxFixedUnit *unit, PfxFixed *x, PfxFixedTerm term, gint bits, double *bias)
+{
+  PfxScale scale = cache_of (unit, term.cache)->scale;
+
+  scale.unit /= term.unit;
+  term.value = pfx_fixed_cache_bytes (unit, term.cache, scale,
+      pfx_emit_number (unit->code, 1, (guint32) *bias << (8 - bits)));
+  term.value = pfx_emit_shift (unit->code, PFX_SHRUW, term.value, 8 - bits);
+  *bias = 0;
+  x->terms[x->n_terms++] = term;
+}
+
+gint
+pfx_fixed_round (PfxFixedUnit *unit, PfxFixed x, guint depth,
+    gboolean is_steady, gint *shift)
 {
   PfxCode *code = unit->code;
   double top = ldexp (1, (gint) depth) - 1;
   /* The error, with an allowance for this last sum. */
   double margin = x.error + (depth <= 8 ? 0.25 : 0.6);
-  gboolean under = x.lo - margin<-0.5, over = x.hi + margin> top + 0.5;
-  /* A sum that can be negative takes a signed lane. */
-  double span = under ? 2 * (MAX (x.hi, -x.lo) + 1) : x.hi + 0.5;
-  double finest = prepare_terms (unit, &x, span);
-  gint bits = (gint) CLAMP (floor (-log2 (finest) + 1e-9), -1, 15);
+  gboolean saturates = x.offset - debt (&x) > -0.2 && x.offset < top;
+  gboolean is_signed = !saturates && x.lo - margin < -0.5;
+  PfxFixedTerm cached = { 0 };
+  gboolean has_cache = take_cached_term (&x, &cached);
+  double cached_span = cached.top * cached.unit;
+  double span = is_signed ? 2 * (MAX (x.hi, -x.lo) + 1)
+      : saturates         ? MAX (top - 1, cached_span) - 2 * x.error
+                          : x.hi + 0.5;
+  gint bits =
+      (gint) CLAMP (floor (1e-4 - log2 (prepare_terms (unit, &x, span))), 0,
+          16 - (gint) depth);
   double step = ldexp (1, -bits);
 
-  if (bits < 1) {
+  *shift = 0;
+  if (bits == 0) {
     code->error = INFINITY;
-    return pfx_emit_constant (code, depth <= 8 ? 1 : 2, 0);
+    return pfx_emit_constant (code, 2, 0);
   }
   rescale_terms (unit, &x, step);
 
   /* The shift rounds down, so half a code is added; less half a step, since the
    * sum is whole. */
   double exact = (x.offset + 0.5) / step - 0.5, bias = round (exact);
-  double error = x.error + (fabs (exact - bias) + 0.5) * step;
-  gint value = pfx_emit_shift (
-      code, under ? PFX_SHRSW : PFX_SHRUW, add_terms (unit, &x, bias), bits);
+  gboolean sound =
+      !saturates || (bias >= round (debt (&x) / step) && bias <= TOP);
+  gboolean takes_bias = is_steady &&
+      (!saturates || (debt (&x) == 0 && cached_span / step + bias < TOP));
 
-  code->error = error <= margin ? MAX (code->error, error) : INFINITY;
-  if (depth <= 8)
-    return pfx_emit (code, PFX_PACKB, value, PFX_NONE);
-  if (under)
+  x.error += (fabs (exact - bias) + 0.5) * step;
+  gboolean as_bytes = has_cache && unit->lean && saturates && depth == 8 &&
+      cached_span < 255.4 && bias >= 0 && bias * step < 1 && debt (&x) == 0;
+  if (as_bytes)
+    put_back_as_bytes (unit, &x, cached, bits, &bias);
+  else if (has_cache)
+    put_back_cached_term (unit, &x, cached, step, takes_bias ? &bias : NULL);
+  code->error = sound && x.error <= margin
+      ? MAX (code->error, x.error + 0.5 * as_bytes)
+      : INFINITY;
+
+  gint value = add_terms (unit, &x, bias, saturates ? PFX_ADDUSW : PFX_ADDW);
+  if (!is_signed && bits == 16 - (gint) depth) {
+    *shift = bits;
+    return value;
+  }
+  value = pfx_emit_shift (code, is_signed ? PFX_SHRSW : PFX_SHRUW, value, bits);
+  if (depth <= 8) {
+    *shift = -1;
+    return value;
+  }
+  if (is_signed)
     value = pfx_emit (code, PFX_MAXSW, value, pfx_emit_constant (code, 2, 0));
-  if (over)
+  if (x.hi + margin > top + 0.5)
     value = pfx_emit (
         code, PFX_MINSW, value, pfx_emit_constant (code, 2, (guint32) top));
   return value;

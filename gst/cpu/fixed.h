@@ -18,6 +18,9 @@ typedef struct {
   guint top; /* no lane exceeds it */
   guint sharing; /* terms that others have too are summed first */
   double unit;
+  /* The static cache that `value` loads, if nothing else reads it and no
+   * property has scaled it; so it can be filled in any unit. Else PFX_NONE. */
+  gint cache;
 } PfxFixedTerm;
 
 /* The true number is in lo..hi, and within `error` of offset + the terms. */
@@ -29,6 +32,7 @@ typedef struct {
 
 typedef struct {
   PfxCode *code;
+  gboolean lean; /* spend error on caches of bytes */
   gboolean careful; /* spend instructions on keeping lanes full */
 } PfxFixedUnit;
 
@@ -36,6 +40,8 @@ PfxFixed pfx_fixed_constant (double value);
 PfxFixed pfx_fixed_lanes (gint value, guint top, PfxScale scale, double error);
 
 void pfx_fixed_scale (PfxFixed *x, double gain);
+/* Its caches must stay as they are. */
+void pfx_fixed_pin (PfxFixed *x);
 void pfx_fixed_add (PfxFixedUnit *unit, PfxFixed *x, PfxFixed y);
 /* These two leave their operands summed, for other uses to share. */
 PfxFixed pfx_fixed_multiply (PfxFixedUnit *unit, PfxFixed *a, PfxFixed *b);
@@ -44,6 +50,13 @@ PfxFixed pfx_fixed_clamp (
 /* Leaves one term at the most. */
 void pfx_fixed_sum (PfxFixedUnit *unit, PfxFixed *x);
 
-/* The nearest code, saturated: a byte for 8 bits, else a word. Raises the
- * code's error to that of the number. */
-gint pfx_fixed_round (PfxFixedUnit *unit, PfxFixed x, guint depth);
+/* Makes a cache hold bytes, and loads them into the high halves of lanes. */
+gint pfx_fixed_cache_bytes (
+    PfxFixedUnit *unit, gint cache, PfxScale scale, gint low_half);
+
+/* The nearest code, saturated, shifted `*shift` bits up in a word: over bits
+ * that mean nothing, or for `*shift` of -1 not shifted, and still to be
+ * saturated to a byte. `is_steady` says that no property changes the number.
+ * Raises the code's error to that of the number. */
+gint pfx_fixed_round (PfxFixedUnit *unit, PfxFixed x, guint depth,
+    gboolean is_steady, gint *shift);

@@ -32,7 +32,6 @@
       (gint32) pfx_clampf (isnan (a) ? 0 : a, -0x1p31f, 0x1.fffffep30f)) \
   I (ITOF,   "convlf", float, gint32, 1, (float) a) \
   I (UTOF,   NULL,     float, guint32, 1, (float) a) \
-  I (COPYL,  "copyl",  guint32, guint32, 1, a) \
   I (ADDL,   "addl",   guint32, guint32, 2, a + b) \
   I (SUBL,   "subl",   guint32, guint32, 2, a - b) \
   I (MULL,   "mulll",  guint32, guint32, 2, a * b) \
@@ -45,9 +44,9 @@
   I (MAXSL,  "maxsl",  gint32, gint32, 2, MAX (a, b)) \
   I (GTL,    "cmpgtsl", gint32, gint32, 2, -(a > b)) \
   I (EQL,    "cmpeql", gint32, gint32, 2, -(a == b)) \
-  I (COPYW,  "copyw",  guint16, guint16, 1, a) \
   I (ADDW,   "addw",   guint16, guint16, 2, a + b) \
   I (SUBW,   "subw",   guint16, guint16, 2, a - b) \
+  I (ADDUSW, "addusw", guint16, guint16, 2, a + b > 0xffff ? 0xffff : a + b) \
   I (SUBUSW, "subusw", guint16, guint16, 2, MAX (a, b) - b) \
   I (AVGUW,  "avguw",  guint16, guint16, 2, (a + b + 1) >> 1) \
   I (MULLW,  "mullw",  guint16, guint16, 2, (guint32) a * b) \
@@ -57,7 +56,6 @@
   I (MAXSW,  "maxsw",  gint16, gint16, 2, MAX (a, b)) \
   I (ANDW,   "andw",   guint16, guint16, 2, a & b) \
   I (ORW,    "orw",    guint16, guint16, 2, a | b) \
-  I (COPYB,  "copyb",  guint8, guint8, 1, a) \
   I (BTOW,   "convubw", guint16, guint8, 1, a) \
   I (WTOL,   "convuwl", guint32, guint16, 1, a) \
   I (LOWW,   "select0lw", guint16, guint32, 1, a) \

@@ -92,7 +92,9 @@ supplies (const Job *supplier, const GArray *hoists)
     const PfxHoist *wanted = &g_array_index (hoists, PfxHoist, i);
 
     if (supplier->hoists[i].node != wanted->node ||
-        supplier->hoists[i].size != wanted->size)
+        supplier->hoists[i].size != wanted->size ||
+        supplier->hoists[i].scale.zero != wanted->scale.zero ||
+        supplier->hoists[i].scale.unit != wanted->scale.unit)
       return FALSE;
   }
   return TRUE;
@@ -168,7 +170,7 @@ compile (Job *job, const PfxFrame *frame)
 }
 
 static void
-allocate_table (Job *job)
+allocate_table (Job *job, gboolean is_dense)
 {
   const PfxTask *task = &job->outline->task;
   gsize stride = 0;
@@ -179,7 +181,7 @@ allocate_table (Job *job)
     stride += PFX_ALIGN ((gsize) job->lanes * task->hoists[i].size);
   }
   job->table.stride = job->rows > 1 ? stride : 0;
-  job->table.data = g_aligned_alloc (job->rows, stride, PFX_ALIGNMENT);
+  job->table.data = pfx_alloc_pixels (job->rows * stride, is_dense);
 }
 
 /* Static tables are filled only within the spans, which `spans_revision` names.
@@ -205,7 +207,7 @@ prepare_run (Job *job, const PfxFrame *frame, const PfxSpan *spans,
             within_spans ? spans_revision : 0))
       continue;
     if (!supplier->table.data)
-      allocate_table (supplier);
+      allocate_table (supplier, !spans);
 
     PfxRun fill = prepare_run (supplier, frame, NULL, 0);
     pfx_crew_run (
@@ -307,8 +309,8 @@ pfx_stage_job_run (PfxStageJob *job, const PfxFrame *frame, gboolean in_place)
     return FALSE;
 
   gboolean whole = covers_all (job);
-  PfxRun inside =
-      prepare_run (job->main, frame, job->spans, job->spans_revision);
+  PfxRun inside = prepare_run (
+      job->main, frame, whole ? NULL : job->spans, job->spans_revision);
   PfxRun outside = whole ? inside : prepare_run (job->shortcut, frame, NULL, 0);
 
   inside.in_place = outside.in_place = in_place;

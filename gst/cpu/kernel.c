@@ -171,7 +171,7 @@ pfx_kernel_describe (
   else
     g_string_append (text, "32-bit lanes");
   g_string_append_printf (text,
-      ", cost %u, %u rows copied, steps:", pfx_code_cost (code),
+      ", cost %u, %u planes copied, steps:", pfx_code_cost (code),
       code->copies->len);
   for (guint i = 0; i < kernel->steps->len; i++) {
     const PfxStep *step = step_at (kernel, i);

@@ -15,6 +15,8 @@
 #define MAX_DEPTH 10
 /* Longer formulas gather too much error to be worth trying. */
 #define MAX_NODES 3000
+/* Moving a byte for each lane takes as long as this much code. */
+#define COST_OF_A_BYTE 4
 
 typedef enum {
   UNNEEDED,
@@ -54,6 +56,20 @@ without_store_clamp (
           (node->op == PFX_OP_MIN ? (1 << depth) - 1 : 0))
     node = node->args[0];
   return node;
+}
+
+/* The MAX under a MIN with which it makes one clamp, or NULL. */
+static const PfxNode *
+clamp_floor (const PfxOutline *outline, const PfxNode *node)
+{
+  const PfxNode *inner = node->args[0];
+
+  if (node->op != PFX_OP_MIN || !pfx_is_settled (node->args[1]) ||
+      inner->op != PFX_OP_MAX || !pfx_is_settled (inner->args[1]) ||
+      pfx_outline_is_leaf (outline, inner) ||
+      outline->uses[pfx_outline_place (outline, inner)] > 1)
+    return NULL;
+  return inner;
 }
 
 static Way
@@ -121,9 +137,12 @@ find_ways (const PfxLowering *lowering, guint8 *ways)
 
     if (!needed[i])
       ways[i] = UNNEEDED;
-    if (ways[i] == FIXED && !pfx_outline_is_leaf (outline, node))
-      for (guint j = 0; j < pfx_ops[node->op].arity; j++)
-        needed[pfx_outline_place (outline, node->args[j])] = TRUE;
+    if (ways[i] != FIXED || pfx_outline_is_leaf (outline, node))
+      continue;
+    if (clamp_floor (outline, node))
+      node = node->args[0];
+    for (guint j = 0; j < pfx_ops[node->op].arity; j++)
+      needed[pfx_outline_place (outline, node->args[j])] = TRUE;
   }
 }
 
@@ -155,10 +174,48 @@ quantised (gint value, PfxRange range)
   return pfx_fixed_lanes (value, G_MAXUINT16, scale, 0.6 * fabs (scale.unit));
 }
 
+/* Whether the node takes only 256 values, evenly spaced over its range. */
+static gboolean
+is_scaled_byte (const PfxLowering *lowering, const PfxNode *node)
+{
+  while ((node->op == PFX_OP_ADD || node->op == PFX_OP_SUB ||
+             node->op == PFX_OP_MUL) &&
+      (pfx_is_settled (node->args[0]) || pfx_is_settled (node->args[1])))
+    node = node->args[pfx_is_settled (node->args[0])];
+  return node->op == PFX_OP_SCAN &&
+      pfx_channel_read_by (lowering, node)->depth == 8;
+}
+
+static PfxFixed
+imported (Fixer *f, const PfxNode *node, guint uses)
+{
+  PfxCode *code = f->lowering.code;
+  PfxRange range = f->lowering.ranges[node->id];
+
+  if (!g_hash_table_contains (f->lowering.outline->cached, node))
+    return quantised (pfx_lower_import (&f->lowering, node, 2), range);
+
+  gint cache = pfx_code_add_hoist (
+      code, PFX_TABLE_STATICS, (PfxHoist){ node, 2, pfx_scale_of (range) });
+  double span = range.hi - range.lo;
+  if (f->unit.lean && span > 0 && is_scaled_byte (&f->lowering, node))
+    return pfx_fixed_lanes (
+        pfx_fixed_cache_bytes (&f->unit, cache,
+            (PfxScale){ range.lo, span / G_MAXUINT8 }, PFX_NONE),
+        G_MAXUINT16, (PfxScale){ range.lo, span / G_MAXUINT16 }, 0);
+
+  PfxFixed number = quantised (pfx_lower_import (&f->lowering, node, 2), range);
+  if (uses == 1)
+    number.terms[0].cache = cache;
+  return number;
+}
+
 /* max (a, b) is b + max (a - b, 0). */
 static PfxFixed
-bound (Fixer *f, PfxFixed *a, const PfxFixed *b, gboolean upper)
+bound (Fixer *f, PfxFixed *a, PfxFixed *b, gboolean upper)
 {
+  pfx_fixed_pin (a);
+  pfx_fixed_pin (b);
   if (b->n_terms == 0 && b->error == 0)
     return pfx_fixed_clamp (&f->unit, a, upper ? -INFINITY : b->offset,
         upper ? b->offset : INFINITY);
@@ -175,6 +232,15 @@ bound (Fixer *f, PfxFixed *a, const PfxFixed *b, gboolean upper)
 static PfxFixed
 operate (Fixer *f, const PfxNode *node)
 {
+  const PfxNode *lower = clamp_floor (f->lowering.outline, node);
+
+  if (lower) {
+    double hi = f->lowering.ranges[node->args[1]->id].lo;
+
+    return pfx_fixed_clamp (&f->unit, number_of (f, lower->args[0]),
+        MIN (number_of (f, lower->args[1])->offset, hi), hi);
+  }
+
   PfxFixed *a = number_of (f, node->args[0]);
   PfxFixed *b = node->args[1] ? number_of (f, node->args[1]) : a;
   PfxFixed result = *a, other = *b;
@@ -196,6 +262,10 @@ operate (Fixer *f, const PfxNode *node)
       pfx_fixed_sum (&f->unit, b);
       return bound (f, a, b, node->op == PFX_OP_MIN);
     default:
+      if (node->op == PFX_OP_SQUARE || node->args[1]->op != PFX_OP_CONST) {
+        pfx_fixed_pin (a);
+        pfx_fixed_pin (b);
+      }
       return pfx_fixed_multiply (&f->unit, a, b);
   }
 }
@@ -221,67 +291,111 @@ lower_node (Fixer *f, guint place, Way way)
   if (pfx_is_settled (node))
     *number = pfx_fixed_constant (range.lo);
   else if (way == CONVERTED)
-    *number = quantised (pfx_quantised_float_of (lowering, node), range);
+    *number = quantised (
+        pfx_hoisted_float_of (lowering, (PfxHoist){ node, 2 }), range);
   else if (is_direct_scan (lowering, node))
     *number = scan_number (f, node);
   else if (pfx_outline_is_leaf (lowering->outline, node))
-    *number = quantised (pfx_lower_import (lowering, node, 2), range);
+    *number = imported (f, node, uses);
   else
     *number = operate (f, node);
 
   number->lo = range.lo;
   number->hi = range.hi;
-  if (uses > 1) {
+  if (uses == 1)
+    return isfinite (number->error);
+
+  /* The pixels of a block scale shared chroma alike, and so share that work
+   * too. */
+  if (pfx_rate (node) != PFX_RATE_CHROMA)
     pfx_fixed_sum (&f->unit, number);
-    number->terms[0].sharing = uses;
-  }
+  pfx_fixed_pin (number);
+  for (guint i = 0; i < number->n_terms; i++)
+    number->terms[i].sharing =
+        pfx_rate (node) == PFX_RATE_CHROMA ? G_MAXUINT : uses;
   return isfinite (number->error);
 }
 
-static gint
-pack_sample (Fixer *f, const PfxField *field)
+/* A sample in a word, from bit `shift` up; see pfx_fixed_round (). */
+typedef struct {
+  gint value, shift;
+} Sample;
+
+static Sample
+lower_sample (Fixer *f, const PfxField *field)
 {
   PfxLowering *lowering = &f->lowering;
-  PfxCode *code = lowering->code;
-  const PfxChannel *channel = field->channel;
   const PfxNode *node = field->node;
-  PfxFixed number;
+  gboolean is_code = is_direct_scan (lowering, node) &&
+      pfx_channel_read_by (lowering, node)->size <= 2;
+  Sample sample;
 
-  if (is_direct_scan (lowering, node) &&
-      pfx_channel_read_by (lowering, node)->size <= 2) {
-    if (channel->size == 1 && pfx_channel_read_by (lowering, node)->size == 1) {
-      guint shift;
-      gint word = pfx_lower_scan (lowering, node, 2, &shift);
+  if (is_code && pfx_channel_read_by (lowering, node)->depth == 8 &&
+      field->channel->depth == 8) {
+    guint shift;
 
-      return pfx_code_at (code, word)->size == 1
-          ? word
-          : pfx_emit (code, shift ? PFX_HIGHB : PFX_LOWB, word, PFX_NONE);
-    }
-    number = scan_number (f, node);
-  } else {
-    if (f->ways[pfx_outline_place (lowering->outline, node)] != CONVERTED)
-      node = without_store_clamp (lowering->outline, node, channel->depth);
-    number = *number_of (f, node);
+    sample.value = pfx_lower_scan (lowering, node, 2, &shift);
+    sample.shift = (gint) shift;
+    return sample;
   }
+  if (f->ways[pfx_outline_place (lowering->outline, node)] != CONVERTED)
+    node = without_store_clamp (lowering->outline, node, field->channel->depth);
+  sample.value = pfx_fixed_round (&f->unit,
+      is_code ? scan_number (f, node) : *number_of (f, node),
+      field->channel->depth, !(node->deps & PFX_ON_VALUES), &sample.shift);
+  return sample;
+}
 
-  gint value = pfx_fixed_round (&f->unit, number, channel->depth);
-  return pfx_emit_shift (code, PFX_SHLW, value, channel->shift);
+static gint
+byte_of (PfxCode *code, Sample sample)
+{
+  if (pfx_code_at (code, sample.value)->size == 1)
+    return sample.value;
+  return pfx_emit (code,
+      sample.shift < 0   ? PFX_PACKB
+          : sample.shift ? PFX_HIGHB
+                         : PFX_LOWB,
+      sample.value, PFX_NONE);
+}
+
+/* The sample alone, from bit `shift` up. */
+static gint
+move_sample (PfxCode *code, Sample sample, guint depth, gint shift)
+{
+  if (sample.shift > shift)
+    return pfx_emit_shift (code, PFX_SHRUW, sample.value, sample.shift - shift);
+  if (sample.shift < shift || (shift == 0 && depth > 8))
+    return pfx_emit_shift (code, PFX_SHLW, sample.value, shift - sample.shift);
+  return pfx_emit (code, PFX_ANDW, sample.value,
+      pfx_emit_constant (code, 2, ((1u << depth) - 1) << shift));
 }
 
 static gint
 pack_word (gpointer data, const PfxField *fields, guint n_fields, gint size)
 {
   Fixer *f = data;
-  gint low = pack_sample (f, &fields[0]);
+  PfxCode *code = f->lowering.code;
+  Sample low = lower_sample (f, &fields[0]);
 
+  if (size == 1)
+    return byte_of (code, low);
   if (n_fields == 1)
-    return low;
-  return pfx_emit (
-      f->lowering.code, PFX_MERGEB, low, pack_sample (f, &fields[1]));
+    return move_sample (
+        code, low, fields[0].channel->depth, fields[0].channel->shift);
+
+  Sample high = lower_sample (f, &fields[1]);
+  if (low.shift < 0 || high.shift < 0 ||
+      pfx_code_at (code, low.value)->size == 1 ||
+      pfx_code_at (code, high.value)->size == 1) {
+    gint first = byte_of (code, low);
+    return pfx_emit (code, PFX_MERGEB, first, byte_of (code, high));
+  }
+  gint first = move_sample (code, low, 8, 0);
+  return pfx_emit (code, PFX_ORW, first, move_sample (code, high, 8, 8));
 }
 
 static PfxCode *
-attempt (const PfxOutline *outline, gboolean careful)
+attempt (const PfxOutline *outline, PfxFixedUnit style)
 {
   guint size = outline->order->len;
   g_autofree PfxFixed *numbers = g_new (PfxFixed, size);
@@ -290,7 +404,8 @@ attempt (const PfxOutline *outline, gboolean careful)
   gboolean sound = TRUE;
 
   pfx_lowering_init (&f.lowering, outline);
-  f.unit = (PfxFixedUnit){ f.lowering.code, careful };
+  f.unit = style;
+  f.unit.code = f.lowering.code;
   find_ways (&f.lowering, ways);
   for (guint i = 0; i < size; i++)
     marks[i] = ways[i] == CONVERTED;
@@ -321,13 +436,20 @@ pfx_may_lower_to_fixed (const PfxOutline *outline)
 PfxCode *
 pfx_lower_to_fixed (const PfxOutline *outline, guint to_beat)
 {
-  for (gboolean careful = FALSE; careful <= TRUE; careful++) {
-    g_autoptr (PfxCode) code = attempt (outline, careful);
+  g_autoptr (PfxCode) code = attempt (outline, (PfxFixedUnit){ 0 });
 
-    if (!code || pfx_code_cost (code) >= to_beat)
-      break;
-    if (code->error <= MAX_ERROR)
-      return g_steal_pointer (&code);
+  if (!code || pfx_code_cost (code) >= to_beat)
+    return NULL;
+
+  gboolean inexact = !(code->error <= MAX_ERROR);
+  gboolean waits_for_memory = code->hoists[PFX_TABLE_STATICS]->len > 0 &&
+      pfx_code_cost (code) < COST_OF_A_BYTE * pfx_code_traffic (code);
+  if (inexact || waits_for_memory) {
+    g_autoptr (PfxCode) other = attempt (
+        outline, (PfxFixedUnit){ .careful = inexact, .lean = !inexact });
+
+    if (other && other->error <= MAX_ERROR && pfx_code_cost (other) < to_beat)
+      return g_steal_pointer (&other);
   }
-  return NULL;
+  return inexact ? NULL : g_steal_pointer (&code);
 }

@@ -209,18 +209,23 @@ number (PfxCode *code, double value)
 }
 
 gint
-pfx_quantised_float_of (PfxLowering *lowering, const PfxNode *node)
+pfx_hoisted_float_of (PfxLowering *lowering, PfxHoist hoist)
 {
   PfxCode *code = lowering->code;
-  PfxScale scale = pfx_scale_of (lowering->ranges[node->id]);
-  gint value = pfx_float_of (lowering, node);
+  gint value = pfx_float_of (lowering, hoist.node);
 
-  code->uses_ranges = TRUE;
-  if (scale.zero != 0)
-    value = pfx_emit (code, PFX_SUBF, value, number (code, scale.zero));
-  value = pfx_emit (code, PFX_MULF, value, number (code, 1 / scale.unit));
+  if (hoist.size == 4)
+    return value;
+  if (hoist.scale.unit == 0) {
+    hoist.scale = pfx_scale_of (lowering->ranges[hoist.node->id]);
+    code->uses_ranges = TRUE;
+  }
+  if (hoist.scale.zero != 0)
+    value = pfx_emit (code, PFX_SUBF, value, number (code, hoist.scale.zero));
+  value = pfx_emit (code, PFX_MULF, value, number (code, 1 / hoist.scale.unit));
   value = with_constant (code, PFX_ADDF, value, pfx_float_bits (PFX_ROUNDER));
-  return pfx_emit (code, PFX_LOWW, value, PFX_NONE);
+  value = pfx_emit (code, PFX_LOWW, value, PFX_NONE);
+  return hoist.size == 2 ? value : pfx_emit (code, PFX_LOWB, value, PFX_NONE);
 }
 
 /* Rounding leaves known bits above each code; they are taken off together. */
@@ -260,12 +265,9 @@ static void
 store_hoist (PfxLowering *lowering, guint index)
 {
   const PfxHoist *hoist = &lowering->outline->task.hoists[index];
-  gint value = hoist->size == 4
-      ? pfx_float_of (lowering, hoist->node)
-      : pfx_quantised_float_of (lowering, hoist->node);
-  PfxAccess access = { PFX_ACCESS_TABLE, .size = hoist->size,
-    .pitch = hoist->size, .x_parameter = PFX_NONE, .y_parameter = PFX_NONE,
-    .table = PFX_TABLE_OWN, .hoist = (gint) index };
+  gint value = pfx_hoisted_float_of (lowering, *hoist);
+  PfxAccess access =
+      pfx_table_access (PFX_TABLE_OWN, (gint) index, hoist->size);
 
   pfx_emit_instruction (lowering->code, PFX_STORE, hoist->size,
       pfx_code_add_access (lowering->code, access), &value, 1);

@@ -36,8 +36,6 @@ gint
 pfx_lower_import (PfxLowering *lowering, const PfxNode *node, gint size)
 {
   PfxCode *code = lowering->code;
-  PfxAccess access = { PFX_ACCESS_TABLE, .x_parameter = PFX_NONE,
-    .y_parameter = PFX_NONE };
 
   if (node->op == PFX_OP_CONST && size == 4)
     return pfx_emit_constant (
@@ -45,19 +43,21 @@ pfx_lower_import (PfxLowering *lowering, const PfxNode *node, gint size)
   if (pfx_rate (node) <= PFX_RATE_ROW)
     return pfx_emit_instruction (code, PFX_PARAMETER, size,
         pfx_code_add_parameter (code, node, size), NULL, 0);
-
   if (pfx_outline_imports (lowering->outline, node)) {
-    access.table = pfx_rate (node) == PFX_RATE_COLUMN ? PFX_TABLE_COLUMNS
-                                                      : PFX_TABLE_STATICS;
-    access.hoist =
-        pfx_code_add_hoist (code, access.table, (PfxHoist){ node, size });
-  } else {
-    access = row_access (lowering, PFX_ACCESS_STRETCHED, node, node->args[2]);
-    access.channel = (gint) node->args[0]->id;
-    access.table = PFX_TABLE_COLUMNS;
-    access.hoist =
-        pfx_code_add_hoist (code, access.table, (PfxHoist){ node->args[1], 4 });
+    PfxTableKind table = pfx_rate (node) == PFX_RATE_COLUMN ? PFX_TABLE_COLUMNS
+                                                            : PFX_TABLE_STATICS;
+
+    return pfx_emit_load (code,
+        pfx_table_access (table,
+            pfx_code_add_hoist (code, table, (PfxHoist){ node, size }), size));
   }
+
+  PfxAccess access =
+      row_access (lowering, PFX_ACCESS_STRETCHED, node, node->args[2]);
+  access.channel = (gint) node->args[0]->id;
+  access.table = PFX_TABLE_COLUMNS;
+  access.hoist =
+      pfx_code_add_hoist (code, access.table, (PfxHoist){ node->args[1], 4 });
   access.size = access.pitch = size;
   return pfx_emit_load (code, access);
 }
@@ -103,6 +103,7 @@ typedef struct {
   PfxField fields[8];
   guint n_fields;
   PfxCopy place;
+  gint row;
   gboolean unchanged;
 } Line;
 
@@ -111,7 +112,8 @@ find_line (const PfxTask *task, gint plane, gint row)
 {
   const PfxStage *stage = task->stage;
   const PfxLayout *layout = &pfx_plan_image (task->plan, stage->image)->layout;
-  Line line = { .unchanged = stage->image == PFX_OUTPUT_IMAGE &&
+  Line line = { .row = row,
+    .unchanged = stage->image == PFX_OUTPUT_IMAGE &&
         pfx_layout_equal (
             layout, &pfx_plan_image (task->plan, PFX_INPUT_IMAGE)->layout) };
 
@@ -127,7 +129,7 @@ find_line (const PfxTask *task, gint plane, gint row)
           (PfxField){ node, channel, channel->offset + column * channel->step };
       line.place = (PfxCopy){ plane,
         (stage->block_width >> channel->x_shift) * channel->step,
-        stage->block_height >> channel->y_shift, row };
+        stage->block_height >> channel->y_shift };
       line.unchanged &= pfx_stage_reads_own_sample (
           task->plan, stage, node, PFX_INPUT_IMAGE, c, row, column);
     }
@@ -144,8 +146,8 @@ store_line (PfxLowering *lowering, const Line *line, gint most, PfxPack pack,
   PfxAccess access = { PFX_ACCESS_PLANE,
     (gint) lowering->outline->task.stage->image, line->place.plane,
     .size = size, .pitch = line->place.pitch, .x_parameter = PFX_NONE,
-    .y_parameter = PFX_NONE, .y_stride = line->place.y_stride,
-    .y_offset = line->place.y_offset, .table = PFX_TABLE_OWN };
+    .y_parameter = PFX_NONE, .y_stride = line->place.block_rows,
+    .y_offset = line->row, .table = PFX_TABLE_OWN };
 
   for (guint w = 0; w < n_words; w++) {
     PfxField fields[4];
@@ -166,13 +168,15 @@ store_line (PfxLowering *lowering, const Line *line, gint most, PfxPack pack,
 void
 pfx_lower_stores (PfxLowering *lowering, gint most, PfxPack pack, gpointer data)
 {
-  for (gint plane = 0; plane < PFX_MAX_PLANES; plane++)
-    for (gint row = 0; row < 2; row++) {
-      Line line = find_line (&lowering->outline->task, plane, row);
+  for (gint plane = 0; plane < PFX_MAX_PLANES; plane++) {
+    Line lines[2] = { find_line (&lowering->outline->task, plane, 0),
+      find_line (&lowering->outline->task, plane, 1) };
 
-      if (line.n_fields > 0 && line.unchanged)
-        g_array_append_val (lowering->code->copies, line.place);
-      else if (line.n_fields > 0)
-        store_line (lowering, &line, most, pack, data);
+    if (lines[0].n_fields > 0 && lines[0].unchanged && lines[1].unchanged) {
+      g_array_append_val (lowering->code->copies, lines[0].place);
+      continue;
     }
+    for (guint row = 0; row < 2 && lines[row].n_fields > 0; row++)
+      store_line (lowering, &lines[row], most, pack, data);
+  }
 }

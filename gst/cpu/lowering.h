@@ -83,8 +83,8 @@ void pfx_lower_stores (
 /* Lowers the nodes that are marked, by place, and all that they need. */
 void pfx_lower_floats (PfxLowering *lowering, guint8 *marks);
 gint pfx_float_of (PfxLowering *lowering, const PfxNode *node);
-/* The same on the scale of its range. */
-gint pfx_quantised_float_of (PfxLowering *lowering, const PfxNode *node);
+/* The same as a hoist holds it. */
+gint pfx_hoisted_float_of (PfxLowering *lowering, PfxHoist hoist);
 PfxCode *pfx_lower_to_float (const PfxOutline *outline);
 
 /* lower-fixed.c */

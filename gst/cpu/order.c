@@ -1,12 +1,15 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Depth first, deepest operand first; and an instruction that would be the last
- * to use a value runs as soon as it can. */
-
 #include "cpu/order.h"
+
+#define MANY_USERS 4
+/* How far, and past how much ready work of other kinds, grouping looks. */
+#define WINDOW 300
+#define MOST_PASSED 4
 
 typedef struct {
   const PfxCode *code;
+  PfxOrdering ordering;
   guint *first_user; /* by value, into `users` */
   gint *users;
   guint *waiting; /* users that are not yet placed */
@@ -14,6 +17,20 @@ typedef struct {
   guint8 *placed;
   GArray *order, *urgent;
 } Sorter;
+
+PfxKind
+pfx_kind_of (const PfxCode *code, gint value)
+{
+  const PfxInstruction *in = pfx_code_at (code, value);
+
+  if (in->op == PFX_STORE && !pfx_is_source (pfx_code_at (code, in->args[0])))
+    return pfx_kind_of (code, in->args[0]);
+  if (in->op >= PFX_N_ARITHMETIC || !pfx_arithmetic[in->op].orc ||
+      (pfx_is_shift (in->op) &&
+          pfx_code_at (code, in->args[1])->op != PFX_CONSTANT))
+    return PFX_KIND_LOOP;
+  return in->narrow ? PFX_KIND_NARROW : PFX_KIND_WIDE;
+}
 
 static gboolean
 is_effect (const PfxInstruction *instruction)
@@ -47,21 +64,27 @@ find_users (Sorter *s, guint *n_users)
 }
 
 static gint
-deepest_missing (const Sorter *s, gint value)
+next_missing (const Sorter *s, gint value)
 {
-  gint deepest = PFX_NONE;
+  gint next = PFX_NONE;
 
-  PFX_FOR_OPERANDS (operand, pfx_code_at (s->code, value))
-    if (!s->placed[*operand] &&
-        (deepest == PFX_NONE || s->depth[*operand] > s->depth[deepest]))
-      deepest = *operand;
-  return deepest;
+  PFX_FOR_OPERANDS (operand, pfx_code_at (s->code, value)) {
+    if (s->placed[*operand])
+      continue;
+    if (next == PFX_NONE ||
+        (s->ordering & PFX_ORDER_DEEPEST_FIRST
+                ? s->depth[*operand] > s->depth[next]
+                : *operand < next))
+      next = *operand;
+  }
+  return next;
 }
 
 static void
 urge_last_user (Sorter *s, gint value)
 {
-  if (s->waiting[value] != 1 || pfx_is_scalar (pfx_code_at (s->code, value)))
+  if (!(s->ordering & PFX_ORDER_EAGER) || s->waiting[value] != 1 ||
+      pfx_is_scalar (pfx_code_at (s->code, value)))
     return;
   for (guint i = s->first_user[value]; i < s->first_user[value + 1]; i++)
     if (!s->placed[s->users[i]])
@@ -84,7 +107,7 @@ place (Sorter *s, gint first)
   while (s->urgent->len > 0) {
     gint value = pop (s->urgent);
 
-    if (s->placed[value] || deepest_missing (s, value) != PFX_NONE)
+    if (s->placed[value] || next_missing (s, value) != PFX_NONE)
       continue;
     s->placed[value] = TRUE;
     g_array_append_val (s->order, value);
@@ -96,31 +119,73 @@ place (Sorter *s, gint first)
   }
 }
 
-GArray *
-pfx_code_order (const PfxCode *code, guint *n_users)
+static void
+place_with_operands (Sorter *s, gint root, GArray *path)
 {
-  gsize size = code->instructions->len;
-  g_autofree guint *numbers = g_new0 (guint, 3 * size + 1);
-  g_autofree gint *users = g_new (gint, 4 * size);
-  g_autofree guint8 *placed = g_malloc (size);
-  g_autoptr (GArray) urgent = g_array_new (FALSE, FALSE, sizeof (gint));
-  g_autoptr (GArray) path = g_array_new (FALSE, FALSE, sizeof (gint));
-  Sorter s = { code, numbers + 2 * size, users, numbers, numbers + size, placed,
-    g_array_new (FALSE, FALSE, sizeof (gint)), urgent };
+  g_array_append_val (path, root);
+  while (path->len > 0) {
+    gint missing = next_missing (s, g_array_index (path, gint, path->len - 1));
 
-  find_users (&s, n_users);
-  for (gint root = 0; root < (gint) size; root++) {
-    if (is_effect (pfx_code_at (code, root)))
-      g_array_append_val (path, root);
-    while (path->len > 0) {
-      gint missing =
-          deepest_missing (&s, g_array_index (path, gint, path->len - 1));
+    if (missing == PFX_NONE)
+      place (s, pop (path));
+    else
+      g_array_append_val (path, missing);
+  }
+}
 
-      if (missing == PFX_NONE)
-        place (&s, pop (path));
-      else
-        g_array_append_val (path, missing);
+/* Brings ready work of one kind together, so that programs can be long. */
+static GArray *
+group_kinds (Sorter *s)
+{
+  const gint *order = (const gint *) s->order->data;
+  guint length = s->order->len;
+  GArray *grouped = g_array_sized_new (FALSE, FALSE, sizeof (gint), length);
+
+  for (guint i = 0; i < length; i++)
+    s->placed[order[i]] = FALSE;
+  for (guint first = 0; first < length; first++) {
+    if (s->placed[order[first]])
+      continue;
+
+    PfxKind kind = pfx_kind_of (s->code, order[first]);
+    guint passed = 0;
+    for (guint i = first;
+         i < MIN (length, first + WINDOW) && passed < MOST_PASSED; i++) {
+      if (s->placed[order[i]] || next_missing (s, order[i]) != PFX_NONE)
+        continue;
+      if (pfx_kind_of (s->code, order[i]) == kind) {
+        s->placed[order[i]] = TRUE;
+        g_array_append_val (grouped, order[i]);
+      } else {
+        passed++;
+      }
     }
   }
-  return s.order;
+  return grouped;
+}
+
+GArray *
+pfx_code_order (const PfxCode *code, PfxOrdering ordering)
+{
+  gsize size = code->instructions->len;
+  g_autofree guint *numbers = g_new0 (guint, 4 * size + 1);
+  g_autofree gint *users = g_new (gint, 4 * size);
+  g_autofree guint8 *placed = g_malloc (size);
+  g_autoptr (GArray) order = g_array_new (FALSE, FALSE, sizeof (gint));
+  g_autoptr (GArray) urgent = g_array_new (FALSE, FALSE, sizeof (gint));
+  g_autoptr (GArray) path = g_array_new (FALSE, FALSE, sizeof (gint));
+  guint *n_users = numbers + 2 * size;
+  Sorter s = { code, ordering, numbers + 3 * size, users, numbers,
+    numbers + size, placed, order, urgent };
+
+  find_users (&s, n_users);
+  for (gint root = 0; root < (gint) size && ordering & PFX_ORDER_SHARED_FIRST;
+       root++)
+    if (n_users[root] >= MANY_USERS)
+      place_with_operands (&s, root, path);
+  for (gint root = 0; root < (gint) size; root++)
+    if (is_effect (pfx_code_at (code, root)))
+      place_with_operands (&s, root, path);
+  return ordering & PFX_ORDER_GROUPED ? group_kinds (&s)
+                                      : g_steal_pointer (&order);
 }

@@ -5,8 +5,6 @@
 #include "cpu/edges.h"
 #include "cpu/job.h"
 
-#include <string.h>
-
 struct PfxRenderer {
   PfxReport report;
   gpointer data;
@@ -78,9 +76,8 @@ copy_image (const PfxImage *from, const PfxImage *to)
   for (guint plane = 0; plane < PFX_MAX_PLANES; plane++) {
     PfxExtent extent = pfx_plane_extent (&to->layout, plane);
 
-    for (gint y = 0; y < extent.rows; y++)
-      memmove (to->data[plane] + y * to->stride[plane],
-          from->data[plane] + y * from->stride[plane], extent.bytes);
+    pfx_copy_rows (to, from, plane, (PfxSpan){ 0, extent.rows },
+        (PfxSpan){ 0, extent.bytes });
   }
 }
 

@@ -4,11 +4,9 @@
 
 #pragma once
 
+#include "cpu/edges.h"
 #include "cpu/kernel.h"
-
-#define PFX_ALIGNMENT 64
-#define PFX_ALIGN(bytes) \
-  (((gsize) (bytes) + PFX_ALIGNMENT - 1) & ~(gsize) (PFX_ALIGNMENT - 1))
+#include "cpu/memory.h"
 
 /* Hoisted values: for each row, each hoist's lanes in turn. */
 typedef struct {
@@ -16,11 +14,6 @@ typedef struct {
   gsize stride; /* 0 if one row serves all */
   gsize *offsets; /* by hoist */
 } PfxTable;
-
-/* Lanes from `start` up to `end`. */
-typedef struct {
-  gint start, end;
-} PfxSpan;
 
 /* All that the threads of one run share. */
 typedef struct {
@@ -42,4 +35,4 @@ PfxCursor *pfx_cursor_new (void);
 void pfx_cursor_free (PfxCursor *cursor);
 
 void pfx_cursor_begin (PfxCursor *cursor, const PfxRun *run);
-void pfx_cursor_run (PfxCursor *cursor, gint row, PfxSpan span);
+void pfx_cursor_run (PfxCursor *cursor, PfxSpan rows, PfxSpan lanes);

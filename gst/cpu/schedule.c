@@ -1,61 +1,39 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Cuts code into the largest programs that ORC's limits allow. */
+/* Turns code into steps, in the order whose cuts cost least. */
 
+#include "cpu/cuts.h"
 #include "cpu/kernel.h"
 #include "cpu/order.h"
 
-/* How far ahead a program looks for work that is ready. */
-#define WINDOW 300
-/* Of x86's 16 vector registers, some of ORC's rules need one or two. */
-#define REGISTERS 14
+#include <math.h>
+
+#define BEST_GUESS \
+  (PFX_ORDER_DEEPEST_FIRST | PFX_ORDER_EAGER | PFX_ORDER_GROUPED)
+/* Instructions times orders: a few milliseconds. */
+#define SEARCH_BUDGET 12000
 
 typedef struct {
   const PfxCode *code;
   PfxKernel *kernel;
-  gboolean use_jit;
-  const gint *order;
-  guint length, next;
-  guint *waiting; /* users that are not yet scheduled */
-  guint8 *done;
-  gint *local; /* a value's place in the draft, or PFX_NONE */
+  const GArray *order;
+  const guint *last_uses;
+  guint *ends;
+  guint8 *fetched; /* by value */
+  gint *local; /* a value's place in the recipe, or PFX_NONE */
 } Scheduler;
 
 typedef struct {
   PfxStep step;
-  PfxInstruction recipe[PFX_MAX_RECIPE + 2 * ORC_MAX_DEST_VARS];
-  gint values[PFX_MAX_RECIPE + 2 * ORC_MAX_DEST_VARS];
-  guint length, n_constants;
-  gboolean too_big; /* and so is any longer one */
-  guint n_results; /* may be more than ORC allows */
-} Draft;
+  PfxInstruction entries[PFX_MAX_RECIPE + ORC_MAX_DEST_VARS];
+  gint values[PFX_MAX_RECIPE + ORC_MAX_DEST_VARS];
+  guint length;
+} Recipe;
 
-static gboolean
-suits_orc (const Scheduler *s, gint value)
+static gint
+value_at (const Scheduler *s, guint place)
 {
-  const PfxInstruction *instruction = pfx_code_at (s->code, value);
-
-  if (!s->use_jit)
-    return FALSE;
-  if (instruction->op == PFX_STORE) {
-    const PfxInstruction *stored = pfx_code_at (s->code, instruction->args[0]);
-
-    return !s->done[instruction->args[0]] && !pfx_is_source (stored);
-  }
-  return instruction->op < PFX_N_ARITHMETIC &&
-      pfx_arithmetic[instruction->op].orc &&
-      (!pfx_is_shift (instruction->op) ||
-          pfx_code_at (s->code, instruction->args[1])->op == PFX_CONSTANT);
-}
-
-static gboolean
-is_ready (const Scheduler *s, gint value)
-{
-  PFX_FOR_OPERANDS (operand, pfx_code_at (s->code, value))
-    if (!s->done[*operand] && s->local[*operand] == PFX_NONE &&
-        !pfx_is_source (pfx_code_at (s->code, *operand)))
-      return FALSE;
-  return TRUE;
+  return g_array_index (s->order, gint, place);
 }
 
 static void
@@ -75,20 +53,19 @@ prepare (Scheduler *s, gint value)
   PFX_FOR_OPERANDS (operand, instruction) {
     const PfxInstruction *source = pfx_code_at (s->code, *operand);
 
-    if (!s->done[*operand] && pfx_is_source (source) && !pfx_is_scalar (source))
+    if (!s->fetched[*operand] && pfx_is_source (source) &&
+        !pfx_is_scalar (source))
       add_step (s, *operand);
-    s->done[*operand] = TRUE;
-    s->waiting[*operand]--;
+    s->fetched[*operand] = TRUE;
   }
   if (instruction->op == PFX_STORE || instruction->op == PFX_WEAVE) {
     add_step (s, PFX_PLACE_OF (value));
     g_array_append_val (s->kernel->stores, value);
   }
-  s->done[value] = TRUE;
 }
 
 static void
-run_alone (Scheduler *s, gint value)
+add_loop (Scheduler *s, gint value)
 {
   prepare (s, value);
   if (pfx_code_at (s->code, value)->op != PFX_PART)
@@ -96,240 +73,140 @@ run_alone (Scheduler *s, gint value)
 }
 
 static void
-draft_append (
-    Scheduler *s, Draft *draft, gint value, PfxInstruction instruction)
+append (Scheduler *s, Recipe *recipe, gint value, PfxInstruction entry)
 {
-  instruction.narrow = FALSE;
-  if (instruction.op != PFX_STORE)
-    s->local[value] = (gint) draft->length;
-  draft->values[draft->length] = value;
-  draft->recipe[draft->length++] = instruction;
+  entry.narrow = FALSE;
+  if (entry.op != PFX_STORE)
+    s->local[value] = (gint) recipe->length;
+  recipe->values[recipe->length] = value;
+  recipe->entries[recipe->length++] = entry;
 }
 
 static gint
-draft_operand (
-    Scheduler *s, Draft *draft, gint value, gboolean must_be_constant)
+append_operand (Scheduler *s, Recipe *recipe, gint value)
 {
   const PfxInstruction *source = pfx_code_at (s->code, value);
   PfxInstruction entry = { PFX_LOAD, source->size,
     .args = { PFX_NONE, PFX_NONE, PFX_NONE, PFX_NONE } };
-  PfxStep *step = &draft->step;
+  PfxStep *step = &recipe->step;
 
-  if (s->local[value] != PFX_NONE) {
-    draft->too_big |=
-        must_be_constant && draft->recipe[s->local[value]].op != PFX_CONSTANT;
+  if (s->local[value] != PFX_NONE)
     return s->local[value];
-  }
-  if (source->op == PFX_CONSTANT && draft->n_constants < ORC_MAX_CONST_VARS) {
-    draft->n_constants++;
+  if (source->op == PFX_CONSTANT) {
     entry = *source;
-  } else if (pfx_is_scalar (source)) {
-    draft->too_big |=
-        must_be_constant || step->n_parameters == ORC_MAX_PARAM_VARS;
+  } else if (source->op == PFX_PARAMETER) {
     entry.op = PFX_PARAMETER;
-    if (!draft->too_big)
-      step->parameters[step->n_parameters++] = value;
+    step->parameters[step->n_parameters++] = value;
   } else {
-    draft->too_big |= step->n_sources == ORC_MAX_SRC_VARS;
-    if (!draft->too_big)
-      step->sources[step->n_sources++] = value;
-    for (guint i = 0; i < step->n_destinations && source->op == PFX_LOAD; i++) {
-      const PfxInstruction *store =
-          pfx_code_at (s->code, step->destinations[i]);
-
-      step->loads_after_storing |= store->op == PFX_STORE &&
-          pfx_may_be_same_row (s->code, source, store);
-    }
+    step->sources[step->n_sources++] = value;
   }
-  draft_append (s, draft, value, entry);
+  for (guint i = 0; i < step->n_destinations && source->op == PFX_LOAD; i++) {
+    const PfxInstruction *store = pfx_code_at (s->code, step->destinations[i]);
+
+    step->loads_after_storing |=
+        store->op == PFX_STORE && pfx_may_be_same_row (s->code, source, store);
+  }
+  append (s, recipe, value, entry);
   return s->local[value];
 }
 
 static void
-draft_store (Scheduler *s, Draft *draft, gint destination, gint local)
+append_store (Scheduler *s, Recipe *recipe, gint destination, gint local)
 {
-  if (draft->n_results++ >= ORC_MAX_DEST_VARS)
-    return;
-  draft->step.destinations[draft->step.n_destinations++] = destination;
-  draft_append (s, draft, destination,
-      (PfxInstruction){ PFX_STORE, draft->recipe[local].size,
+  recipe->step.destinations[recipe->step.n_destinations++] = destination;
+  append (s, recipe, destination,
+      (PfxInstruction){ PFX_STORE, recipe->entries[local].size,
           .args = { local, PFX_NONE, PFX_NONE, PFX_NONE } });
 }
 
-static guint
-count_registers (const Draft *draft)
+static gboolean
+add_program (Scheduler *s, guint start, guint end)
 {
-  gint last_use[G_N_ELEMENTS (draft->recipe)] = { 0 };
-  guint8 in_register[G_N_ELEMENTS (draft->recipe)] = { 0 };
-  guint scalars = 0, alive = 0, peak = 0;
+  Recipe recipe = { { PFX_NONE, .n_operations = end - start } };
 
-  for (guint i = 0; i < draft->length; i++)
-    PFX_FOR_OPERANDS (operand, &draft->recipe[i]) {
-      last_use[*operand] = (gint) i;
-      in_register[*operand] |= operand == draft->recipe[i].args ||
-          !pfx_is_shift (draft->recipe[i].op);
-    }
-  for (guint i = 0; i < draft->length; i++) {
-    const PfxInstruction *in = &draft->recipe[i];
-    guint freed[2] = { 0, 0 };
+  for (guint place = start; place < end; place++) {
+    gint value = value_at (s, place);
+    PfxInstruction entry = *pfx_code_at (s->code, value);
 
-    if (pfx_is_scalar (in)) {
-      scalars += in_register[i];
+    for (guint i = 0; i < 2 && entry.args[i] != PFX_NONE; i++)
+      entry.args[i] = append_operand (s, &recipe, entry.args[i]);
+    if (entry.op == PFX_STORE) {
+      append_store (s, &recipe, value, entry.args[0]);
       continue;
     }
-    for (guint j = 0; j < 2 && in->args[j] != PFX_NONE; j++)
-      freed[j] = last_use[in->args[j]] == (gint) i &&
-          !pfx_is_scalar (&draft->recipe[in->args[j]]) &&
-          (j == 0 || in->args[0] != in->args[1]);
-    /* A result takes over the register of its first operand. */
-    alive += (in->op != PFX_STORE) - freed[0];
-    peak = MAX (peak, alive);
-    alive -= freed[1];
+    append (s, &recipe, value, entry);
+    if (s->last_uses[value] >= end)
+      append_store (s, &recipe, value, s->local[value]);
   }
-  return scalars + peak;
+  for (guint i = 0; i < recipe.length; i++)
+    s->local[recipe.values[i]] = PFX_NONE;
+
+  recipe.step.program = pfx_jit_acquire (recipe.entries, recipe.length);
+  if (!recipe.step.program)
+    return FALSE;
+  for (guint place = start; place < end; place++)
+    prepare (s, value_at (s, place));
+  g_array_append_val (s->kernel->steps, recipe.step);
+  return TRUE;
 }
 
+/* Only ORC knows how many registers its rules take, so a program that it
+ * refuses is cut again for fewer. */
 static void
-draft_program (Scheduler *s, const gint *members, guint n, Draft *draft)
+add_steps (Scheduler *s, guint start, guint end, guint registers)
 {
-  draft->step = (PfxStep){ PFX_NONE, .n_operations = n };
-  draft->length = draft->n_constants = draft->n_results = 0;
-  draft->too_big = FALSE;
-
-  for (guint i = 0; i < n; i++)
-    PFX_FOR_OPERANDS (operand, pfx_code_at (s->code, members[i]))
-      s->waiting[*operand]--;
-
-  for (guint i = 0; i < n && !draft->too_big; i++) {
-    PfxInstruction entry = *pfx_code_at (s->code, members[i]);
-
-    for (guint j = 0; j < 2 && entry.args[j] != PFX_NONE; j++)
-      entry.args[j] = draft_operand (
-          s, draft, entry.args[j], j == 1 && pfx_is_shift (entry.op));
-    if (entry.op == PFX_STORE) {
-      draft_store (s, draft, members[i], entry.args[0]);
-    } else {
-      draft_append (s, draft, members[i], entry);
-      if (s->waiting[members[i]] > 0)
-        draft_store (s, draft, members[i], s->local[members[i]]);
-    }
-    draft->too_big |=
-        draft->length - draft->step.n_destinations > PFX_MAX_RECIPE;
+  pfx_find_cuts (
+      s->code, s->order, s->last_uses, start, end, registers, s->ends);
+  for (guint place = start, next; place < end; place = next) {
+    next = s->ends[place];
+    if (next == place + 1)
+      add_loop (s, value_at (s, place));
+    else if (!add_program (s, place, next))
+      add_steps (s, place, next, registers - 1);
   }
-
-  for (guint i = 0; i < n; i++)
-    PFX_FOR_OPERANDS (operand, pfx_code_at (s->code, members[i]))
-      s->waiting[*operand]++;
-  for (guint i = 0; i < draft->length; i++)
-    s->local[draft->values[i]] = PFX_NONE;
-  draft->too_big = draft->too_big || count_registers (draft) > REGISTERS;
 }
 
-/* Ready instructions of the first one's width, in order. */
-static guint
-find_members (Scheduler *s, gint *members)
+static GArray *
+cheapest_order (const PfxCode *code, guint *ends)
 {
-  gboolean narrow = pfx_code_at (s->code, s->order[s->next])->narrow;
-  guint n = 0;
+  guint n_orders =
+      MIN (PFX_N_ORDERS, SEARCH_BUDGET / MAX (code->instructions->len, 1));
+  GArray *best = NULL;
+  double least = INFINITY;
 
-  for (guint i = s->next;
-       i < MIN (s->length, s->next + WINDOW) && n < PFX_MAX_RECIPE; i++) {
-    gint value = s->order[i];
+  if (n_orders < 2)
+    return pfx_code_order (code, BEST_GUESS);
+  for (guint i = 0; i < n_orders; i++) {
+    g_autoptr (GArray) order = pfx_code_order (code, BEST_GUESS ^ i);
+    g_autofree guint *last_uses = pfx_find_last_uses (code, order);
+    double cost = pfx_find_cuts (
+        code, order, last_uses, 0, order->len, PFX_VECTOR_REGISTERS, ends);
 
-    if (!s->done[value] && suits_orc (s, value) &&
-        pfx_code_at (s->code, value)->narrow == narrow && is_ready (s, value)) {
-      members[n++] = value;
-      s->local[value] = 0;
-    }
-  }
-  for (guint i = 0; i < n; i++)
-    s->local[members[i]] = PFX_NONE;
-  return n;
-}
+    if (cost < least) {
+      GArray *worse = best;
 
-/* The length up to `most` that does most work for the values it hands on. */
-static guint
-best_cut (Scheduler *s, const gint *members, guint most)
-{
-  guint best = 1;
-  double best_score = 0;
-  Draft draft;
-
-  for (guint n = 1; n <= most; n++) {
-    draft_program (s, members, n, &draft);
-    if (draft.too_big)
-      break;
-
-    guint spills = 0;
-    for (guint i = 0; i < draft.step.n_destinations; i++)
-      spills +=
-          pfx_code_at (s->code, draft.step.destinations[i])->op != PFX_STORE;
-    double score = n / (spills + 3.0);
-    if (draft.n_results <= ORC_MAX_DEST_VARS && score >= best_score) {
-      best = n;
-      best_score = score;
+      least = cost;
+      best = order;
+      order = worse;
     }
   }
   return best;
-}
-
-static void
-add_program (Scheduler *s)
-{
-  gint members[PFX_MAX_RECIPE];
-  Draft draft;
-
-  for (guint n = find_members (s, members); n > 0; n = n * 3 / 4) {
-    n = best_cut (s, members, n);
-    draft_program (s, members, n, &draft);
-    draft.step.program = pfx_jit_acquire (draft.recipe, draft.length);
-    if (draft.step.program) {
-      for (guint i = 0; i < n; i++)
-        prepare (s, members[i]);
-      g_array_append_val (s->kernel->steps, draft.step);
-      return;
-    }
-  }
-  run_alone (s, s->order[s->next]);
-}
-
-/* What only C can do goes first, so that the next program can be long. */
-static void
-run_ready_loops (Scheduler *s)
-{
-  for (guint i = s->next; i < MIN (s->length, s->next + WINDOW); i++) {
-    gint value = s->order[i];
-    const PfxInstruction *instruction = pfx_code_at (s->code, value);
-
-    if (!s->done[value] && s->done[instruction->args[0]] &&
-        !suits_orc (s, value) && is_ready (s, value))
-      run_alone (s, value);
-  }
 }
 
 void
 pfx_kernel_schedule (PfxKernel *kernel, const PfxCode *code, gboolean use_jit)
 {
   guint size = code->instructions->len;
-  g_autofree guint *waiting = g_new0 (guint, size);
-  g_autofree guint8 *done = g_malloc0 (size);
+  g_autofree guint *ends = g_new (guint, size);
+  g_autofree guint8 *fetched = g_malloc0 (size);
   g_autofree gint *local = g_new (gint, size);
-  g_autoptr (GArray) order = pfx_code_order (code, waiting);
-  Scheduler s = { code, kernel, use_jit, (const gint *) order->data, order->len,
-    0, waiting, done, local };
+  g_autoptr (GArray) order = use_jit
+      ? cheapest_order (code, ends)
+      : pfx_code_order (code, BEST_GUESS & ~PFX_ORDER_GROUPED);
+  g_autofree guint *last_uses = pfx_find_last_uses (code, order);
+  Scheduler s = { code, kernel, order, last_uses, ends, fetched, local };
 
   for (guint i = 0; i < size; i++)
     local[i] = PFX_NONE;
-  for (; s.next < s.length; s.next++) {
-    gint value = s.order[s.next];
-
-    if (done[value])
-      continue;
-    if (!suits_orc (&s, value)) {
-      run_alone (&s, value);
-      continue;
-    }
-    run_ready_loops (&s);
-    add_program (&s);
-  }
+  add_steps (&s, 0, order->len, use_jit ? PFX_VECTOR_REGISTERS : 0);
 }

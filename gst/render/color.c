@@ -91,13 +91,18 @@ pfx_color_decode (PfxGraph *graph, const PfxLayout *layout, PfxNode *values[4])
 void
 pfx_color_encode (PfxGraph *graph, const PfxLayout *layout, PfxNode *values[4])
 {
-  double kr = layout->kr, kb = layout->kb, kg = 1 - kr - kb;
+  double kr = layout->kr, kb = layout->kb;
 
-  if (layout->model != PFX_MODEL_RGB)
-    transform (graph, values,
-        (const double[3][3]){ { kr, kg, kb },
-            { -kr / (2 - 2 * kb), -kg / (2 - 2 * kb), 0.5 },
-            { 0.5, -kg / (2 - 2 * kr), -kb / (2 - 2 * kr) } });
+  if (layout->model != PFX_MODEL_RGB) {
+    PfxNode *red = values[0], *blue = values[2];
+    PfxNode *luma = dot (graph, values, (double[]){ kr, 1 - kr - kb, kb });
+
+    values[0] = luma;
+    values[1] =
+        pfx_affine (graph, pfx_op (graph, SUB, blue, luma), 0.5 / (1 - kb), 0);
+    values[2] =
+        pfx_affine (graph, pfx_op (graph, SUB, red, luma), 0.5 / (1 - kr), 0);
+  }
   for (guint i = 0; i < 4; i++) {
     Quantisation q = quantisation (layout, i);
     values[i] = pfx_affine (graph, values[i], q.span, q.zero);

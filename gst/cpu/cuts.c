@@ -1,0 +1,155 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The cheapest cuts of one order, by dynamic programming from its end. */
+
+#include "cpu/cuts.h"
+#include "cpu/jit.h"
+#include "cpu/order.h"
+
+#include <math.h>
+#include <string.h>
+
+/* An array also costs the step of its pointer; a call, the setting up. */
+#define CALL_COST 7.0
+#define SOURCE_COST 2.0
+#define RESULT_COST 3.0
+#define SCALAR_COST 0.2
+
+/* A program as it grows by one instruction at a time. */
+typedef struct {
+  const PfxCode *code;
+  const guint *last_uses;
+  guint *stamps, *touched; /* by value: the program, and its last place in it */
+  guint8 *is_result;
+  guint stamp, start;
+  guint n_sources, n_results, n_constants, n_parameters, n_scalar_registers,
+      length;
+  guint64 needs_registers; /* a bit for each opcode whose rule takes one */
+  guint8 alive[PFX_MAX_RECIPE + 1]; /* just before each instruction */
+  guint peak;
+} Growth;
+
+guint *
+pfx_find_last_uses (const PfxCode *code, const GArray *order)
+{
+  guint *last_uses = g_new0 (guint, code->instructions->len);
+
+  for (guint place = 0; place < order->len; place++)
+    PFX_FOR_OPERANDS (
+        operand, pfx_code_at (code, g_array_index (order, gint, place)))
+      last_uses[*operand] = place;
+  return last_uses;
+}
+
+static void
+keep_alive (Growth *g, guint from, guint to)
+{
+  for (guint place = from; place <= to; place++) {
+    guint alive = ++g->alive[place - g->start];
+    g->peak = MAX (g->peak, alive);
+  }
+}
+
+static void
+use (Growth *g, gint value, guint place, gboolean is_shift_count)
+{
+  const PfxInstruction *in = pfx_code_at (g->code, value);
+  gboolean is_new = g->stamps[value] != g->stamp;
+
+  g->stamps[value] = g->stamp;
+  g->length += is_new;
+  if (pfx_is_scalar (in)) {
+    *(in->op == PFX_CONSTANT ? &g->n_constants : &g->n_parameters) += is_new;
+    g->n_scalar_registers +=
+        !is_shift_count && (is_new || g->touched[value] == 0);
+    g->touched[value] = !is_shift_count || (!is_new && g->touched[value]);
+    return;
+  }
+  if (is_new) {
+    g->n_sources++;
+    g->is_result[value] = FALSE;
+  }
+  keep_alive (g, is_new ? place : g->touched[value] + 1, place);
+  g->touched[value] = place;
+  if (g->is_result[value] && g->last_uses[value] == place) {
+    g->is_result[value] = FALSE;
+    g->n_results--;
+  }
+}
+
+static void
+grow (Growth *g, gint value, guint place)
+{
+  const PfxInstruction *in = pfx_code_at (g->code, value);
+
+  PFX_FOR_OPERANDS (operand, in)
+    use (g, *operand, place, operand > in->args && pfx_is_shift (in->op));
+  g->n_results++;
+  if (in->op == PFX_STORE)
+    return;
+
+  /* A result takes over the register of its first operand, if that is done
+   * with. */
+  if (pfx_is_scalar (pfx_code_at (g->code, in->args[0])) ||
+      g->last_uses[in->args[0]] > place)
+    g->peak = MAX (g->peak, g->alive[place - g->start] + 1u);
+  if (in->op == PFX_LOWW || in->op == PFX_LOWB || in->op == PFX_HIGHB)
+    g->needs_registers |= G_GUINT64_CONSTANT (1) << in->op % 64;
+  g->stamps[value] = g->stamp;
+  g->touched[value] = place;
+  g->is_result[value] = TRUE;
+  g->length++;
+}
+
+static gboolean
+is_too_big (const Growth *g, guint registers)
+{
+  return g->length > PFX_MAX_RECIPE || g->n_sources > ORC_MAX_SRC_VARS ||
+      g->n_constants > ORC_MAX_CONST_VARS ||
+      g->n_parameters > ORC_MAX_PARAM_VARS ||
+      g->n_scalar_registers + g->peak +
+          __builtin_popcountll (g->needs_registers) >
+      registers;
+}
+
+double
+pfx_find_cuts (const PfxCode *code, const GArray *order, const guint *last_uses,
+    guint start, guint end, guint registers, guint *ends)
+{
+  guint size = code->instructions->len;
+  const gint *values = (const gint *) order->data;
+  g_autofree guint *stamps = g_new0 (guint, size),
+                   *touched = g_new0 (guint, size);
+  g_autofree guint8 *is_result = g_malloc0 (size);
+  g_autofree double *rest =
+      g_new0 (double, end - start + 1); /* from each place */
+  g_autofree guint8 *kinds = g_malloc (end - start + 1);
+
+  for (guint first = end; first-- > start;) {
+    Growth g = { code, last_uses, stamps, touched, is_result, first + 1,
+      first };
+    double *best = &rest[first - start];
+
+    kinds[first - start] = pfx_kind_of (code, values[first]);
+    ends[first] = first + 1;
+    *best = best[1] + CALL_COST + 2 * SOURCE_COST + RESULT_COST + 1;
+    for (guint place = first; place < MIN (end, first + PFX_MAX_RECIPE) &&
+         kinds[place - start] == kinds[first - start] &&
+         kinds[first - start] != PFX_KIND_LOOP;
+         place++) {
+      grow (&g, values[place], place);
+      if (is_too_big (&g, registers))
+        break;
+
+      double cost = CALL_COST + SOURCE_COST * g.n_sources +
+          RESULT_COST * g.n_results +
+          SCALAR_COST * (g.n_constants + g.n_parameters) +
+          rest[place + 1 - start];
+      if (g.n_results <= ORC_MAX_DEST_VARS && cost <= *best) {
+        *best = cost;
+        ends[first] = place + 1;
+      }
+    }
+  }
+  return rest[0];
+}

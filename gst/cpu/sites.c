@@ -1,0 +1,237 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "cpu/sites.h"
+#include "cpu/gather.h"
+#include "cpu/vector.h"
+
+/* Whole floats end here, and it is far outside any image. */
+#define FAR 0x1p24f
+
+static gboolean
+is_store (const PfxAccess *access)
+{
+  return access->table == PFX_TABLE_OWN;
+}
+
+gsize
+pfx_site_staging_size (const PfxRun *run, const PfxAccess *access, gint strip)
+{
+  if (access->kind == PFX_ACCESS_STRETCHED)
+    return (gsize) run->lanes * access->size;
+  return access->kind == PFX_ACCESS_PLANE && is_store (access)
+      ? (gsize) strip * access->pitch
+      : 0;
+}
+
+static void
+find_direct_lanes (PfxSite *site)
+{
+  gint size = site->access.size, pitch = site->pitch;
+  gint room = (is_store (&site->access) ? site->extent.bytes - pitch
+                                        : site->extent.whole_bytes - size) -
+      site->byte;
+
+  site->direct.start = site->byte < 0 ? (pitch - 1 - site->byte) / pitch : 0;
+  site->direct.end = room < 0 ? 0 : room / pitch + 1;
+  site->inside = site->direct;
+}
+
+static gboolean
+stretch_alike (const PfxAccess *a, const PfxAccess *b)
+{
+  return a->kind == b->kind && a->channel == b->channel &&
+      a->hoist == b->hoist && a->size == b->size && a->repeats == b->repeats;
+}
+
+void
+pfx_site_init (PfxSite *sites, gint index, const PfxRun *run, guint8 *staging)
+{
+  const PfxAccess *access = pfx_code_access (run->code, index);
+  const PfxImage *image = &run->images[access->image];
+  PfxSite *site = &sites[index];
+
+  *site = (PfxSite){ .pitch = access->pitch,
+    .direct = { 0, G_MAXINT },
+    .access = *access,
+    .byte = access->byte,
+    .staging = staging,
+    .cached_y = -1,
+    .next_alike = index };
+  if (access->kind == PFX_ACCESS_TABLE) {
+    const PfxTable *table = run->tables[access->table];
+
+    site->origin = table->data + table->offsets[access->hoist];
+    site->stride = (gssize) table->stride;
+    return;
+  }
+
+  site->extent = pfx_plane_extent (&image->layout, access->plane);
+  site->origin = image->data[access->plane];
+  site->stride = image->stride[access->plane];
+  if (access->kind == PFX_ACCESS_PLANE)
+    find_direct_lanes (site);
+  for (gint other = index - 1;
+       access->kind == PFX_ACCESS_STRETCHED && other >= 0; other--)
+    if (stretch_alike (access, &sites[other].access)) {
+      site->next_alike = sites[other].next_alike;
+      sites[other].next_alike = index;
+      break;
+    }
+}
+
+static gint
+whole (guint32 parameter)
+{
+  return (gint) pfx_clampf (pfx_bits_float (parameter), -FAR, FAR);
+}
+
+static void
+seek_in_image (PfxSite *site, const guint32 *parameters, gint row)
+{
+  const PfxAccess *access = &site->access;
+  gint rows = site->extent.rows;
+  gint y = access->y_parameter == PFX_NONE
+      ? access->y_stride * row + access->y_offset
+      : whole (parameters[access->y_parameter]);
+
+  site->y = access->repeats ? (y % rows + rows) % rows : CLAMP (y, 0, rows - 1);
+  if (access->kind == PFX_ACCESS_STRETCHED)
+    return;
+
+  if (access->x_parameter != PFX_NONE) {
+    gint x = whole (parameters[access->x_parameter]);
+    gint period = (site->extent.bytes - 1) / access->x_step + 1;
+
+    site->byte = access->byte +
+        access->x_step *
+            (access->repeats ? (x % period + period) % period
+                             : CLAMP (x, -32 * PFX_MAX_SIDE, PFX_MAX_SIDE));
+    find_direct_lanes (site);
+  }
+  site->row = site->origin + site->y * site->stride;
+  /* NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie outside the image */
+  site->lanes = (guint8 *) ((guintptr) site->row + site->byte);
+  site->direct = site->inside;
+
+  /* Older ORCs crash on an array that is not aligned to its own lanes. */
+  if (site->pitch == access->size &&
+      (guintptr) site->lanes & (access->size - 1))
+    site->direct.end = 0;
+  if (y != site->y && is_store (access)) {
+    site->row = NULL;
+    site->direct.end = 0;
+  }
+}
+
+static void
+fill_stretch (
+    const PfxSite *site, const PfxRun *run, guint8 *lanes, float *scratch)
+{
+  const PfxAccess *access = &site->access;
+  const PfxTable *columns = run->tables[PFX_TABLE_COLUMNS];
+  const PfxNode *channel = pfx_graph_node (run->plan->graph, access->channel);
+  const void *positions = columns->data + columns->offsets[access->hoist];
+  float *results[4] = { NULL };
+
+  results[channel->index % 4] = access->size == 4 ? (float *) lanes : scratch;
+  pfx_gather (PFX_OP_STRETCH, &run->images[access->image], access->repeats,
+      (const float *[3]){ positions }, site->y, results, run->lanes);
+  if (access->size == 2) {
+    PfxScale scale = pfx_scale_of (run->plan->evaluation->ranges[channel->id]);
+
+    pfx_quantise ((guint16 *) lanes, scratch, (float) scale.zero,
+        (float) (1 / scale.unit), run->lanes);
+  }
+}
+
+static gboolean
+is_wanted (const PfxSite *sites, gint first, gint y)
+{
+  gint i = first;
+
+  do {
+    if (sites[i].y == y)
+      return TRUE;
+    i = sites[i].next_alike;
+  } while (i != first);
+  return FALSE;
+}
+
+/* A ring has a buffer for each of its rows, so one is always right or spare. */
+static guint8 *
+find_stretch (PfxSite *sites, gint index, const PfxRun *run, float *scratch)
+{
+  PfxSite *site = &sites[index], *spare = site;
+
+  do {
+    if (spare->cached_y == site->y)
+      return spare->staging;
+    spare = &sites[spare->next_alike];
+  } while (spare != site);
+
+  while (is_wanted (sites, index, spare->cached_y))
+    spare = &sites[spare->next_alike];
+  fill_stretch (site, run, spare->staging, scratch);
+  spare->cached_y = site->y;
+  return spare->staging;
+}
+
+void
+pfx_sites_seek (PfxSite *sites, const PfxRun *run, const guint32 *parameters,
+    gint row, float *scratch)
+{
+  gint n = (gint) run->code->accesses->len;
+  gboolean stretches = FALSE;
+
+  for (gint i = 0; i < n; i++) {
+    PfxSite *site = &sites[i];
+
+    stretches |= site->access.kind == PFX_ACCESS_STRETCHED;
+    if (site->access.kind == PFX_ACCESS_TABLE)
+      site->lanes = site->origin + row * site->stride;
+    else if (site->access.kind != PFX_ACCESS_IMAGE)
+      seek_in_image (site, parameters, row);
+  }
+  for (gint i = 0; stretches && i < n; i++)
+    if (sites[i].access.kind == PFX_ACCESS_STRETCHED)
+      sites[i].lanes = find_stretch (sites, i, run, scratch);
+}
+
+void
+pfx_site_read (
+    const PfxSite *site, const PfxRun *run, gint x, gint n, guint8 *to)
+{
+  const PfxAccess *access = &site->access;
+
+  pfx_extend_row (to, site->row, &run->images[access->image].layout,
+      access->plane, access->repeats, site->byte + x * site->pitch,
+      (n - 1) * site->pitch + access->size);
+}
+
+void
+pfx_site_write (const PfxSite *site, gint x, gint n)
+{
+  gint start = x * site->pitch;
+
+  if (site->row)
+    memcpy (site->row + start, site->staging,
+        MIN (n * site->pitch, site->extent.bytes - start));
+}
+
+void
+pfx_copy_unchanged (const PfxRun *run, PfxSpan rows, PfxSpan lanes)
+{
+  const PfxImage *from = &run->images[PFX_INPUT_IMAGE],
+                 *to = &run->images[run->destination];
+
+  for (guint i = 0; i < run->code->copies->len; i++) {
+    const PfxCopy *copy = &g_array_index (run->code->copies, PfxCopy, i);
+    PfxExtent extent = pfx_plane_extent (&to->layout, copy->plane);
+    gint start = lanes.start * copy->pitch,
+         first = rows.start * copy->block_rows;
+
+    pfx_copy_rows (to, from, copy->plane,
+        (PfxSpan){ first, MIN (rows.end * copy->block_rows, extent.rows) },
+        (PfxSpan){ start, MIN (lanes.end * copy->pitch, extent.bytes) });
+  }
+}

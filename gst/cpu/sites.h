@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Where each access of a kernel finds its lanes in the current row. Edges and
+ * tails are handled here, once, so that no kernel knows of them. */
+
+#pragma once
+
+#include "cpu/edges.h"
+#include "cpu/run.h"
+
+typedef struct {
+  guint8 *lanes; /* lane 0, were the row endless */
+  gint pitch;
+  PfxSpan direct; /* the lanes that can be used where they are */
+
+  guint8 *staging; /* of a store; or the cached row of a stretch */
+
+  /*< private >*/
+  PfxAccess access;
+  PfxExtent extent;
+  guint8 *origin,
+      *row; /* of the plane or table; of the row, or NULL for none */
+  gssize stride;
+  gint byte, y;
+  PfxSpan inside; /* the lanes that are within the row */
+
+  gint cached_y;
+  gint next_alike; /* in the ring of stretches that share their rows */
+} PfxSite;
+
+/* The bytes of `staging` that an access needs. */
+gsize pfx_site_staging_size (
+    const PfxRun *run, const PfxAccess *access, gint strip);
+
+/* Call for each access in turn. */
+void pfx_site_init (
+    PfxSite *sites, gint index, const PfxRun *run, guint8 *staging);
+
+/* `scratch` holds a row of floats. */
+void pfx_sites_seek (PfxSite *sites, const PfxRun *run,
+    const guint32 *parameters, gint row, float *scratch);
+
+static inline gboolean
+pfx_site_is_direct (const PfxSite *site, gint x, gint n)
+{
+  return x >= site->direct.start && x + n <= site->direct.end;
+}
+
+/* For lanes that are not direct. */
+void pfx_site_read (
+    const PfxSite *site, const PfxRun *run, gint x, gint n, guint8 *to);
+void pfx_site_write (const PfxSite *site, gint x, gint n);
+
+/* Copies what the code leaves as it is. */
+void pfx_copy_unchanged (const PfxRun *run, PfxSpan rows, PfxSpan lanes);
