@@ -135,6 +135,7 @@ float3 WorldSpaceViewDir (float3 p) { return UnityWorldSpaceViewDir (p); }
 float3 ObjSpaceViewDir (float3 p) { return UnityWorldSpaceViewDir (p); }
 float3 WorldSpaceLightDir (float3 p) { return UnityWorldSpaceLightDir (p); }
 float3 ObjSpaceLightDir (float3 p) { return UnityWorldSpaceLightDir (p); }
+float UnityGet2DClipping (float2 p, float4 rectangle) { return 1; }
 float4 UnityPixelSnap (float4 clip) { return clip; }
 float2 MultiplyUV (float4x4 m, float2 uv) { return mul (m, float4 (uv, 0, 0)).xy; }
 
@@ -206,6 +207,8 @@ float3 UnpackScaleNormal (float4 texel, float scale)
 
 float3 UnpackNormalWithScale (float4 texel, float scale) { return UnpackScaleNormal (texel, scale); }
 float3 UnpackNormal (float4 texel) { return UnpackScaleNormal (texel, 1); }
+
+float3 BlendNormals (float3 a, float3 b) { return normalize (float3 (a.xy + b.xy, a.z * b.z)); }
 
 static const float4 __bytes = float4 (1, 255, 255 * 255, 255 * 255 * 255);
 

@@ -29,6 +29,7 @@ SamplerState sampler_LinearClamp, sampler_LinearRepeat, sampler_PointClamp,
     s_point_clamp_sampler;
 
 static const float4 _ScaledScreenParams = _ScreenParams, _RTHandleScale = 1;
+static const float4 _MainLightPosition = _WorldSpaceLightPos0, _MainLightColor = 1;
 static const float4 _TimeParameters = float4 (_Time.y, _SinTime.w, _CosTime.w, 0);
 
 struct VertexPositionInputs {

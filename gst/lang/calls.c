@@ -132,6 +132,7 @@ call (PfxParser *p, PfxLocation at, const PfxFunction *function,
       function->is_componentwise ? pfx_common_type (p, given, n_given) : NULL;
   const PfxExpr **args =
       pfx_new (p->job->scratch, const PfxExpr *, function->n_parameters);
+  PfxFunction *caller = p->function ? p->function : &p->file;
   gboolean has_outputs = FALSE;
 
   for (guint i = 0; i < function->n_parameters; i++) {
@@ -142,6 +143,7 @@ call (PfxParser *p, PfxLocation at, const PfxFunction *function,
                           p, arg, pfx_with_base (shape, parameter->type->base))
                     : bind_argument (p, parameter, arg);
     has_outputs |= parameter->is_out;
+    caller->is_pure &= i < n_given;
   }
 
   PfxExpr *expr = pfx_expr_new (p, PFX_EXPR_CALL, at,
@@ -151,13 +153,11 @@ call (PfxParser *p, PfxLocation at, const PfxFunction *function,
   expr->function = function;
   expr->is_constant &= is_known && function->is_pure && !has_outputs;
   expr->has_effects |= !is_known || function->has_effects || has_outputs;
-  if (p->function) {
-    p->function->is_pure &= is_known && function->is_pure;
-    p->function->has_effects |= !is_known || function->has_effects;
-    if (function->visit != PFX_VISITED) {
-      GSList link = { expr, p->function->calls };
-      p->function->calls = pfx_arena_copy (p->job->keep, &link, sizeof link);
-    }
+  caller->is_pure &= is_known && function->is_pure;
+  caller->has_effects |= !is_known || function->has_effects;
+  if (function->visit != PFX_VISITED) {
+    GSList link = { expr, caller->calls };
+    caller->calls = pfx_arena_copy (p->job->keep, &link, sizeof link);
   }
   return expr;
 }

@@ -129,9 +129,7 @@ next_item (PfxJob *job, PfxTokens *list, const char *separator)
     g_string_append (item, list->start->text);
   }
 
-  char *valid = g_utf8_make_valid (item->str, -1);
-  g_string_free (item, TRUE);
-  return pfx_arena_take (job->keep, valid);
+  return pfx_arena_take (job->keep, g_string_free (item, FALSE));
 }
 
 static void

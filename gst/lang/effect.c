@@ -16,11 +16,18 @@ static void
 add_aliases (PfxLoaded *loaded)
 {
   static const char *const frames[] = { "_BlitTexture", "_CameraOpaqueTexture",
-    "_CameraColorTexture", "_GrabTexture", "_InputTexture", "_SourceTex" };
+    "_CameraColorTexture", "_GrabTexture" };
+  /* Beside _MainTex, these mean a second picture. */
+  static const char *const inputs[] = { "_InputTexture", "_SourceTex" };
+  const PfxSource *source = loaded->passes[0].text.program.at.source;
   const GArray *grabs = loaded->document.grabs;
 
   for (guint i = 0; i < G_N_ELEMENTS (frames); i++)
     g_hash_table_insert (loaded->aliases, (char *) frames[i], PFX_MAIN_SAMPLER);
+  for (guint i = 0; i < G_N_ELEMENTS (inputs); i++)
+    if (!strstr (source->text, PFX_MAIN_SAMPLER))
+      g_hash_table_insert (
+          loaded->aliases, (char *) inputs[i], PFX_MAIN_SAMPLER);
   for (guint i = 0; i < grabs->len; i++)
     g_hash_table_insert (
         loaded->aliases, g_array_index (grabs, char *, i), PFX_MAIN_SAMPLER);

@@ -49,16 +49,45 @@ remainder_of (PfxGraph *graph, PfxNode *a, PfxNode *b, PfxNode *quotient)
     return pfx_op (graph, ISUB, a, pfx_op (graph, IMUL, quotient, b));
 
   PfxNode *dividend = pfx_op (graph, ABS, a), *divisor = pfx_op (graph, ABS, b);
-  /* A division by a uniform is a multiplication, which may leave an exact
-   * multiple just short. */
+  /* Pixels are multiplied by a reciprocal in floats, which could leave an exact
+   * multiple just short. Uniforms are divided in doubles. */
+  double margin = pfx_is_uniform (quotient) ? 0 : 0x1p-23;
   PfxNode *times = pfx_op (graph, FLOOR,
       pfx_op (
-          graph, DIV, dividend, pfx_affine (graph, divisor, 1 - 0x1p-23, 0)));
+          graph, DIV, dividend, pfx_affine (graph, divisor, 1 - margin, 0)));
   PfxNode *zero = pfx_float (graph, 0);
   PfxNode *rest = pfx_op (graph, MAX,
       pfx_op (graph, SUB, dividend, pfx_op (graph, MUL, times, divisor)), zero);
   return pfx_op (graph, SELECT, pfx_op (graph, LT, a, zero),
       pfx_op (graph, SUB, zero, rest), rest);
+}
+
+/* Splits a sum into what varies, which it returns, and a uniform offset. */
+static PfxNode *
+split_offset (PfxMachine *m, PfxNode *node, PfxNode **offset)
+{
+  *offset = pfx_const (m->graph, node->type, 0);
+  for (; (node->op == PFX_OP_ADD || node->op == PFX_OP_SUB ||
+             node->op == PFX_OP_IADD || node->op == PFX_OP_ISUB) &&
+       pfx_is_uniform (node->args[1]);
+       node = node->args[0]) {
+    pfx_spend (m->job, m->at, 4);
+    *offset = pfx_node (m->graph, node->op, 0,
+        (PfxNode *[PFX_MAX_ARITY]){ *offset, node->args[1] });
+  }
+  return node;
+}
+
+/* Ranges alone never end `for (x = uv.x - r; x < uv.x + r; x += step)`. */
+static void
+cancel_common_term (PfxMachine *m, PfxNode **sides)
+{
+  PfxNode *offsets[2];
+
+  if (!pfx_is_uniform (sides[0]) && !pfx_is_uniform (sides[1]) &&
+      split_offset (m, sides[0], &offsets[0]) ==
+          split_offset (m, sides[1], &offsets[1]))
+    pfx_copy (sides, offsets, 2);
 }
 
 static PfxNode *
@@ -67,7 +96,12 @@ apply (PfxMachine *m, const PfxOperator *binary, PfxBase base, PfxNode *a,
 {
   gboolean swaps = binary->flags & PFX_OPERATOR_SWAPS;
   PfxNode *args[PFX_MAX_ARITY] = { swaps ? b : a, swaps ? a : b };
-  PfxNode *result = pfx_node (m->graph, binary->ops[base], 0, args);
+  PfxOp op = binary->ops[base];
+
+  if (m->tests_loop && (op == PFX_OP_LT || op == PFX_OP_LE || op == PFX_OP_ILT))
+    cancel_common_term (m, args);
+
+  PfxNode *result = pfx_node (m->graph, op, 0, args);
 
   if (binary->flags & PFX_OPERATOR_REMAINDER)
     return remainder_of (m->graph, a, b, result);

@@ -160,7 +160,9 @@ goes_on (PfxMachine *m, const PfxStatement *loop)
 {
   PfxNode *condition;
 
+  m->tests_loop = TRUE;
   pfx_evaluate (m, loop->expr, &condition);
+  m->tests_loop = FALSE;
 
   PfxVerdict verdict = pfx_verdict (m, condition);
   if (verdict == PFX_SOMETIMES) {

@@ -171,6 +171,8 @@ find_in_project (const char *folder, const char *name)
     *slash = '\0';
     path = find_in (root, name);
     if (!path && in_package)
+      path = find_in (root, strchr (name, '/') + 1);
+    if (!path && in_package)
       path = find_in (root, in_package + 1);
   }
   return path;

@@ -169,7 +169,10 @@ pfx_lex_text (PfxJob *job, const char *path, const char *text, gsize length,
   if (strlen (source->text) < length)
     pfx_fail (job, (PfxLocation){ source, strlen (source->text) },
         "a NUL byte: this is not UTF-8 text");
-  return pfx_lex (job, start, length);
+  /* Comments and labels come in all sorts of encodings. */
+  source->text =
+      pfx_arena_take (job->keep, g_utf8_make_valid (source->text, -1));
+  return pfx_lex (job, start, strlen (source->text));
 }
 
 gint
@@ -184,8 +187,7 @@ pfx_find_word (const char *const *words, const char *word)
 char *
 pfx_token_string (PfxJob *job, const PfxToken *token)
 {
-  return pfx_arena_take (job->keep,
-      g_utf8_make_valid (token->text + 1, (gssize) strlen (token->text) - 2));
+  return pfx_arena_text (job->keep, token->text + 1, strlen (token->text) - 2);
 }
 
 gboolean

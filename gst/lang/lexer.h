@@ -31,7 +31,7 @@ typedef struct {
 
 /* Reads `length` bytes at `from`. An END token lies at the result's end. */
 PfxTokens pfx_lex (PfxJob *job, PfxLocation from, gsize length);
-/* Reads a copy of a whole text. */
+/* Reads a copy of a whole text, made valid UTF-8. */
 PfxTokens pfx_lex_text (PfxJob *job, const char *path, const char *text,
     gsize length, gboolean is_ours);
 
@@ -44,7 +44,7 @@ pfx_token_is (const PfxToken *token, const char *text)
 /* The index of `word` in a list that ends with NULL, in any letter case, or
  * -1. */
 gint pfx_find_word (const char *const *words, const char *word);
-/* A string's contents, as valid UTF-8. */
+/* A string's contents. */
 char *pfx_token_string (PfxJob *job, const PfxToken *token);
 
 typedef struct {

@@ -49,6 +49,8 @@ lower (PfxMachine *m, Lowering *l)
   if (!l->rgba)
     return;
 
+  m->uv[0] = m->host->u;
+  m->uv[1] = m->host->v;
   m->size[0] = side (m, size->width, PFX_FACT_WIDTH, size->downscale);
   m->size[1] = side (m, size->height, PFX_FACT_HEIGHT, size->downscale);
   pfx_shade (m, l->rgba);

@@ -32,6 +32,7 @@ struct PfxMachine {
   PfxPassHost *host;
   const PfxLoaded *loaded;
   const PfxProgram *program;
+  PfxNode *uv[2]; /* of the pixel, or of a corner while that is shaded */
   PfxNode *size[2]; /* of the pass's target; NULL until that is known */
 
   PfxLocation at; /* the last place in the user's own code */
@@ -47,6 +48,7 @@ struct PfxMachine {
   PfxNode **target; /* for PFX_EXPR_TARGET */
   GArray *samplers; /* names, which textures index from 1 */
 
+  gboolean tests_loop; /* a loop's condition is being evaluated */
   PfxLeaving leaving; /* for all pixels that are still here */
   GArray *exits; /* where only some have left */
 };

@@ -90,46 +90,53 @@ emit (PfxPreprocessor *pp, GArray *out, const PfxToken *token)
   g_array_append_vals (out, token, 1);
 }
 
+/* Moves the pending tokens from `first` on to where they last. */
+static PfxTokens
+take_pending (PfxPreprocessor *pp, guint first)
+{
+  guint n = pp->pending->len - first;
+  const PfxToken *start = pfx_arena_copy (pp->job->scratch,
+      n ? &g_array_index (pp->pending, PfxToken, first) : NULL,
+      n * sizeof (PfxToken));
+
+  g_array_set_size (pp->pending, first);
+  return (PfxTokens){ start, start + n };
+}
+
 /* Reads up to the closing bracket, and gives one list for each parameter. */
 static PfxTokens *
 read_arguments (
     PfxPreprocessor *pp, const PfxToken *name, const PfxMacro *macro)
 {
-  GArray *all = pfx_arena_array (pp->job->scratch, sizeof (PfxToken));
-  guint *ends = pfx_new (pp->job->scratch, guint, macro->n_parameters + 1);
-  guint last = 0;
+  PfxTokens *arguments =
+      pfx_new (pp->job->scratch, PfxTokens, macro->n_parameters + 1);
+  guint first = pp->pending->len, n = 0;
+  gint depth = 0;
 
   pfx_spend (pp->job, name->at, macro->n_parameters);
   pfx_read_input (pp);
-  for (gint depth = 0; last <= macro->n_parameters;) {
+  while (depth >= 0 && n <= macro->n_parameters) {
     const PfxToken *token = pfx_read_input (pp);
     if (!token)
       pfx_fail (
           pp->job, name->at, "the arguments of '%s' never end", name->text);
 
-    ends[last] = all->len;
     depth += pfx_token_is (token, "(") - pfx_token_is (token, ")");
-    if (depth < 0)
-      break;
-    if (depth == 0 && pfx_token_is (token, ",") &&
-        !(macro->is_variadic && last + 1 == macro->n_parameters))
-      last++;
+    if (depth < 0 ||
+        (depth == 0 && pfx_token_is (token, ",") &&
+            !(macro->is_variadic && n + 1 == macro->n_parameters)))
+      arguments[n++] = take_pending (pp, first);
     else
-      emit (pp, all, token);
+      emit (pp, pp->pending, token);
   }
 
-  guint given = last + (macro->n_parameters || all->len);
-  if (given != macro->n_parameters &&
-      given + macro->is_variadic != macro->n_parameters)
+  if (depth >= 0 ||
+      (n != macro->n_parameters &&
+          n + macro->is_variadic != macro->n_parameters &&
+          (macro->n_parameters || arguments->start != arguments->end)))
     pfx_fail (pp->job, name->at, "the macro '%s' takes %u arguments",
         name->text, macro->n_parameters);
 
-  PfxTokens *arguments =
-      pfx_new (pp->job->scratch, PfxTokens, macro->n_parameters);
-  const PfxToken *start = pfx_tokens_of (all).start;
-  for (guint i = 0; start && i < given; i++)
-    arguments[i] =
-        (PfxTokens){ start + (i ? ends[i - 1] : 0), start + ends[i] };
   return arguments;
 }
 
@@ -165,9 +172,9 @@ static PfxTokens
 substitute (PfxPreprocessor *pp, const PfxToken *name, const PfxMacro *macro,
     const PfxTokens *arguments)
 {
-  GArray *out = pfx_arena_array (pp->job->scratch, sizeof (PfxToken));
+  GArray *out = pp->pending;
+  guint first = out->len, operand_start = first;
   gboolean joins = FALSE;
-  guint operand_start = 0;
 
   for (const PfxToken *t = macro->body.start; t < macro->body.end; t++) {
     pfx_spend (pp->job, name->at, 1 + macro->n_parameters / 8);
@@ -196,7 +203,7 @@ substitute (PfxPreprocessor *pp, const PfxToken *name, const PfxMacro *macro,
       emit (pp, out, piece.start);
     joins = FALSE;
   }
-  return pfx_tokens_of (out);
+  return take_pending (pp, first);
 }
 
 /* Makes the expansion of `name` the next input, if it has one. */

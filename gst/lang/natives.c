@@ -53,8 +53,7 @@ pixel_uv (PfxMachine *m, const PfxFunction *function, PfxNode **args,
 {
   if (!m->size[0])
     pfx_fail (m->job, m->at, "a size cannot depend on the pixel");
-  result[0] = m->host->u;
-  result[1] = m->host->v;
+  pfx_copy (result, m->uv, 2);
 }
 
 /* (value, axis): how much it changes from this pixel to the next. */

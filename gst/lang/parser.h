@@ -33,6 +33,7 @@ typedef struct {
   PfxVariable **next_global;
   guint level;
 
+  PfxFunction file; /* has the calls that are outside functions */
   PfxFunction *function;
   const PfxVariable *initialising;
   guint n_live;

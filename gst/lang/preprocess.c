@@ -23,6 +23,7 @@ pfx_preprocessor_init (PfxPreprocessor *pp, PfxJob *job, PfxFiles *files,
     .definitions = pfx_new (arena, PfxDefinitions, 1),
     .pragmas = pfx_arena_array (job->scratch, sizeof (PfxTokens)),
     .inputs = pfx_arena_array (job->scratch, sizeof (PfxInput)),
+    .pending = pfx_arena_array (job->scratch, sizeof (PfxToken)),
     .conditions = pfx_arena_array (job->scratch, sizeof (Condition)),
   };
   *pp->definitions = (PfxDefinitions){ outer, pfx_arena_table (arena),
@@ -162,8 +163,7 @@ static const char *
 included_name (PfxPreprocessor *pp, const PfxToken *directive, PfxTokens line)
 {
   if (line.start < line.end && line.start->kind == PFX_TOKEN_STRING)
-    return pfx_arena_text (
-        pp->job->scratch, line.start->text + 1, strlen (line.start->text) - 2);
+    return pfx_token_string (pp->job, line.start);
   if (line.end - line.start < 3 || !pfx_token_is (line.start, "<") ||
       !pfx_token_is (line.end - 1, ">"))
     pfx_fail (pp->job, directive->at, "expected a file name in quotes");

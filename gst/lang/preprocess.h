@@ -22,6 +22,7 @@ typedef struct {
 
   /* Private. */
   GArray *inputs, *conditions;
+  GArray *pending; /* a stack of the token lists being built */
   guint floor; /* the inputs below are not being read */
   guint include_depth;
   gsize n_tokens;

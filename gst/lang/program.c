@@ -143,5 +143,6 @@ pfx_compile (PfxJob *job, PfxFiles *files, const PfxProgramText *text,
   for (guint i = 0; i < PFX_N_SIZES; i++)
     if (text->sizes[i].start)
       parser.program->sizes[i] = parse_size (&parser, &pp, &text->sizes[i]);
+  pfx_check_calls (&parser, &parser.file);
   return parser.program;
 }

@@ -2,8 +2,9 @@
 
 /* What goes into and comes out of the vertex, fragment and surface functions.
  *
- * The vertex function runs at the pixel itself, on the quad that Unity's Blit
- * draws. For the usual, affine ones that equals interpolating their results. */
+ * The vertex function is for the quad that Unity's Blit draws. It runs at the
+ * pixel itself: for an affine result that equals interpolation, and leaves the
+ * planner a plain offset. Other results are interpolated from the corners. */
 
 #include "lang/machine.h"
 
@@ -188,7 +189,7 @@ feed_vertex (PfxMachine *m, const Signal *signal, PfxNode *const position[2])
     feed_point (m, signal, position[0], position[1], 0);
   else if (means (signal, "TEXCOORD") ||
       (is_plain && g_str_has_prefix (signal->name, "texcoord")))
-    feed_point (m, signal, m->host->u, m->host->v, 0);
+    feed_point (m, signal, m->uv[0], m->uv[1], 0);
   else if (means (signal, "COLOR") ||
       (is_plain && g_str_equal (signal->name, "color")))
     feed_point (m, signal, one, one, 1);
@@ -199,9 +200,14 @@ feed_vertex (PfxMachine *m, const Signal *signal, PfxNode *const position[2])
 }
 
 static Stage
-run_vertex_at (PfxMachine *m, PfxNode *const position[2])
+run_vertex_at (PfxMachine *m, PfxNode *u, PfxNode *v, gboolean in_clip_space)
 {
   Stage stage = prepare (m, PFX_ENTRY_VERTEX);
+  PfxNode *position[2] = { u, v };
+
+  pfx_copy (m->uv, position, 2);
+  for (guint i = 0; in_clip_space && i < 2; i++)
+    position[i] = pfx_affine (m->graph, position[i], 2, -1);
 
   for (guint i = 0; i < stage.inputs->len; i++)
     feed_vertex (m, signal_at (stage.inputs, i), position);
@@ -210,21 +216,74 @@ run_vertex_at (PfxMachine *m, PfxNode *const position[2])
   return stage;
 }
 
-static Stage
+static gboolean
+is_given (const PfxNode *node, gpointer data)
+{
+  const PfxPassHost *host = data;
+
+  return pfx_is_uniform (node) || node == host->u || node == host->v;
+}
+
+static gboolean
+is_affine (PfxMachine *m, PfxNode *value)
+{
+  GPtrArray *nodes = pfx_graph_order (&value, 1, is_given, m->host);
+  gboolean holds = TRUE;
+  guint n = nodes->len;
+
+  for (guint i = 0; i < n; i++) {
+    const PfxNode *node = nodes->pdata[i];
+
+    holds &= is_given (node, m->host) || node->op == PFX_OP_ADD ||
+        node->op == PFX_OP_SUB ||
+        (node->op == PFX_OP_MUL && pfx_is_uniform (node->args[1]));
+  }
+  g_ptr_array_unref (nodes);
+  pfx_spend (m->job, m->at, 4 * (gsize) n);
+  return holds;
+}
+
+static PfxNode *
+interpolate (PfxMachine *m, const Stage corners[4], guint output, guint scalar)
+{
+  PfxNode *at[4], *rows[2];
+
+  for (guint i = 0; i < 4; i++)
+    at[i] = signal_at (corners[i].outputs, output)->scalars[scalar];
+  if (at[0]->type != PFX_FLOAT)
+    return at[0];
+  for (guint i = 0; i < 2; i++)
+    rows[i] = pfx_op (m->graph, LERP, at[2 * i], at[2 * i + 1], m->host->u);
+  return pfx_op (m->graph, LERP, rows[0], rows[1], m->host->v);
+}
+
+static const GArray *
 run_vertex (PfxMachine *m)
 {
-  PfxNode *position[2] = { m->host->u, m->host->v };
-  Stage stage = run_vertex_at (m, position);
+  PfxNode *u = m->host->u, *v = m->host->v;
+  Stage stage = run_vertex_at (m, u, v, FALSE), corners[4] = { 0 };
   const Signal *drawn = find_semantic (stage.outputs, "POSITION");
-
-  if (!drawn || drawn->scalars[0] != position[0] ||
-      m->program->entries[PFX_ENTRY_SURFACE])
-    return stage;
-
   /* One that passes its position on expects a mesh in clip space. */
-  for (guint i = 0; i < 2; i++)
-    position[i] = pfx_affine (m->graph, position[i], 2, -1);
-  return run_vertex_at (m, position);
+  gboolean in_clip_space = drawn && drawn->scalars[0] == u &&
+      !m->program->entries[PFX_ENTRY_SURFACE];
+
+  if (in_clip_space)
+    stage = run_vertex_at (m, u, v, TRUE);
+  for (guint i = 0; i < stage.outputs->len; i++) {
+    const Signal *output = signal_at (stage.outputs, i);
+
+    for (guint k = 0; k < output->type->size; k++) {
+      if (is_affine (m, output->scalars[k]))
+        continue;
+      for (guint c = 0; !corners[3].function; c++)
+        corners[c] = run_vertex_at (m, pfx_float (m->graph, c & 1),
+            pfx_float (m->graph, c >> 1), in_clip_space);
+      output->scalars[k] = interpolate (m, corners, i, k);
+    }
+  }
+  m->uv[0] = u;
+  m->uv[1] = v;
+  return stage.outputs;
 }
 
 static gboolean
@@ -355,7 +414,7 @@ void
 pfx_shade (PfxMachine *m, PfxNode *rgba[4])
 {
   const GArray *varyings =
-      m->program->entries[PFX_ENTRY_VERTEX] ? run_vertex (m).outputs : NULL;
+      m->program->entries[PFX_ENTRY_VERTEX] ? run_vertex (m) : NULL;
 
   if (m->program->entries[PFX_ENTRY_SURFACE])
     shade_surface (m, varyings, rgba);

@@ -56,9 +56,9 @@ pfx_expr_variable (PfxParser *p, PfxLocation at, PfxVariable *variable)
   expr->variable = variable;
   expr->is_constant = variable->storage == PFX_STORAGE_STATIC &&
       variable->initial && variable->initial->is_constant &&
-      !variable->is_written;
+      (variable->is_const || (!p->function && !variable->is_written));
   if (p->function && variable->storage != PFX_STORAGE_LOCAL)
-    p->function->is_pure &= expr->is_constant && variable->is_const;
+    p->function->is_pure &= expr->is_constant;
   if (!at.source->is_ours && g_str_equal (variable->name, "_ZBufferParams"))
     p->program->decodes_depth = TRUE;
   return expr;

@@ -115,7 +115,7 @@ bind_new (PfxJob *job, PfxLoaded *loaded, PfxLocation at, PfxKeywordSet *set)
   const char *last = set->keywords[set->n_keywords - 1];
   PfxProperty property = { .kind = PFX_PROPERTY_BOOL,
     .identifier = pfx_arena_printf (job->keep, "#%s", last),
-    .label = pfx_arena_take (job->keep, g_utf8_make_valid (last, -1)) };
+    .label = (char *) last };
 
   if (set->n_keywords > 2 || *set->keywords[0]) {
     gsize shared = common_prefix (set);

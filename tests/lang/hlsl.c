@@ -36,6 +36,8 @@ test_operators (void)
         { 1, 3, 7, 0 } },
     { "", "return float4 (uv < 0.5 ? 1 : float2 (2, 3), uv > 0.5 || false);",
         { 1, 3, 0, 1 } },
+    { "", "return fmod (_Time.y * 1e6 + 0.875, 1);",
+        { 0.875, 0.875, 0.875, 0.875 } },
     { "", "return float4 (true + true, .5h, 2.xx);", { 2, 0.5, 2, 2 } },
   };
 
@@ -115,6 +117,8 @@ test_functions (void)
     { "static float n = 1; float next () { return n++; }",
         "next (); if (uv.x > 0.5) next (); if (uv.y > 0.5) next (); return n;",
         { 3, 3, 3, 3 } },
+    { "static float n = 1; float f () { const float k = n; return k; }",
+        "n = 2; return f ();", { 2, 2, 2, 2 } },
     { "float Luminance (float3 c) { return 9; }"
       "float2 frac (float2 x) { return frac (x) + 1; }",
         "float length = length (float2 (3, 4));"
@@ -140,6 +144,12 @@ test_control_flow (void)
         "float s = 0; for (int i = 0; i < 9; i++) { if (i == 1) continue;"
         "if (i > uv.y * 8) break; s += i; } return s;",
         { 14, 14, 14, 14 } },
+    { "",
+        "float n = 0; int2 p = uv * 1e5;"
+        "for (int x = p.x - 2; x <= p.x + 2; x++)"
+        "for (float y = uv.y + 1e-5; y > uv.y - 1.5e-5; y -= 1e-5) n++; return "
+        "n;",
+        { 15, 15, 15, 15 } },
     { "",
         "int i = 0; do i += 2; while (i < uv.x); while (true) {"
         "if (++i > uv.y * 8) return i; } return 0;",

@@ -234,6 +234,11 @@ test_vertex_functions (void)
     "o.taps[0] = 9; o.taps[1] = v.texcoord; return o; }"
     "float4 frag (float2 uv : TEXCOORD2) : COLOR { return uv.xyxy; }",
 
+    /* Neither is affine, and both agree with uv at the corners only. */
+    "float2 Vert (float2 uv : TEXCOORD0) : TEXCOORD0"
+    "{ return float2 (uv.x * uv.x, uv.y > 0.9); }"
+    "float4 frag (float2 uv : TEXCOORD0) : COLOR { return uv.xyxy; }",
+
     "void Vert (inout float4 p : POSITION, out float2 uv : TEXCOORD)"
     "{ uv = p.xy / 2 + 0.5; }"
     "void frag (float2 uv : texcoord0, out float d : SV_Depth,"
