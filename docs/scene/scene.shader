@@ -7,7 +7,7 @@
 
 Shader "Scene" {
   Properties {
-    [Toggle] _Depth ("Draw the depth map: white is 50 eye heights away", Float) = 0
+    [Toggle] _Depth ("Draw the depth map, black being near", Float) = 0
   }
   SubShader {
     Pass {
@@ -162,7 +162,10 @@ Shader "Scene" {
           SkyLantern (canvas, p, k);
         for (int k = 8; k >= 0; k--)
           Lamp (canvas, p, LampAt (k));
-        return float4 (_Depth ? canvas.away / 50 : canvas.colour, 1);
+
+        // Most of the range goes to the meadow, as it does to water's lake.
+        float depth = min (canvas.away / 16, 0.85 + 0.15 * canvas.away / 50);
+        return float4 (_Depth ? depth : canvas.colour, 1);
       }
       ENDCG
     }

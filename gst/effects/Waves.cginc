@@ -44,17 +44,17 @@ float3 TiltToNormal (float2 tilt) { return normalize (float3 (tilt.x, 1, tilt.y)
 // next: nothing, well before it would alias.
 float4 Resolved (float4 step) { return smoothstep (2.2, 0.7, step); }
 
-// Small waves from `longest` down to a third of that, at unrelated lengths and
+// Small waves from `longest` down to half of that, at unrelated lengths and
 // angles, so that they never repeat. Short ones are slower, as on deep water.
 // `spacing` is the distance between samples.
 float2 Ripples (float2 p, float seconds, float spacing, float longest, uint layer)
 {
-  const int count = 6;
+  const int count = 4;
   float2 tilt = 0;
 
   for (int i = 0; i < count; i++) {
-    float number = UNITY_TWO_PI / longest * pow (3, (float) i / count);
-    float angle = 2.6 * (frac (0.618034 * (count * layer + i) + 0.2) - 0.5);
+    float number = UNITY_TWO_PI / longest * exp2 ((float) i / count);
+    float angle = 2.4 * (frac (0.618034 * (count * layer + i) + 0.2) - 0.5);
     float2 heading = float2 (sin (angle), cos (angle));
     float start = UNITY_TWO_PI * Unit (Hash (SeedKey (layer), i));
 

@@ -25,5 +25,6 @@
     <file>vignette.shader</file>
     <file>Waves.cginc</file>
     <file>water.shader</file>
+    <file>presets/GstPostfxWater.prs</file>
   </gresource>
 </gresources>

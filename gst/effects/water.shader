@@ -1,5 +1,18 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
+// Below the horizon lies a plane of water, seen from 6 units above it. Four
+// Gerstner waves move it: each vector property has a component for each, as in
+// `amplitude-x` to `amplitude-w`. Three layers of ripples ride on them, from
+// normal maps or else computed. The share of refraction, against reflection, is
+// saturate (refract-bias + (view . normal) ^ refract-power).
+//
+// A reflection-texture is mirrored as the frame would be, and moves down when
+// it would run out. In a depth-texture, white is the far shore and 0.125 is the
+// water 0.44 frame heights below it. What is nearer than the water stands out
+// of it and is reflected.
+//
+// The presets are calm, choppy and pool.
+
 Shader "Water" {
   Properties {
     _MainTex ("Frame", 2D) = "white" {}
@@ -8,6 +21,8 @@ Shader "Water" {
     _WaveHeight ("Height of all waves and ripples: 0 is still water", Range (0, 10)) = 1
     _WaveScale ("Size of all waves and ripples", Range (0.05, 20)) = 1
     _WaveSpeed ("Speed of all waves and ripples", Range (0, 20)) = 1
+    [Enum (Auto, 0, Full, 1, Half, 2)]
+    _Resolution ("Detail of the water: auto is half for waves on more than 720 rows", Float) = 0
 
     _Steepness ("Sharpness of each wave's crests", Vector) = (1, 1, 1, 1)
     _Amplitude ("Height of each wave", Vector) = (0.1, 0.075, 0.05, 0.035)
@@ -25,19 +40,19 @@ Shader "Water" {
     _ReflectionTexture ("Image to reflect, in place of the frame", 2D) = "black" {}
     _SkyColor ("Colour reflected where the picture runs out", Color) = (0.53, 0.68, 0.84, 1)
     _RefractionTexture ("Image under the water, in place of the frame", 2D) = "black" {}
-    _RefractBias ("Added to the share of refraction: -1 is a mirror, 1 has no reflection", Range (-1, 1)) = 0.05
-    _RefractPower ("How steep a view it takes to see into the water", Range (0.05, 20)) = 0.8
+    _RefractBias ("Added to the share of refraction: -1 is a mirror, 1 has no reflection", Range (-1, 1)) = 0
+    _RefractPower ("How steep a view it takes to see into the water", Range (0.05, 20)) = 1
     [Data] _FresnelMap ("Share of refraction, from a grazing view at the left to straight down at the right", 2D) = "black" {}
 
-    _WaterColor ("Colour of deep water", Color) = (0.03, 0.14, 0.19, 1)
+    _WaterColor ("Colour of deep water", Color) = (0.02, 0.09, 0.14, 1)
     _Clarity ("How far one sees through the water", Range (0.01, 100)) = 1
     _CausticPower ("Brightness of the net of light on the bed", Range (0, 10)) = 0.5
-    _DepthTexture ("Depth of the scene, black being near: what is nearer than the water stands out of it", 2D) = "white" {}
+    _DepthTexture ("Depth of the scene, black being near", 2D) = "white" {}
 
     _DiffuseColor ("Colour of the light on the water", Color) = (1, 1, 1, 1)
-    _SpecularColor ("Colour of the glints", Color) = (0.6, 0.58, 0.52, 1)
-    _Shininess ("Tightness of the glints", Range (1, 5000)) = 600
-    _LightDirection ("Towards the light: right, up, far", Vector) = (0.35, 0.65, 1, 0)
+    _SpecularColor ("Colour of the glints", Color) = (0.2, 0.19, 0.17, 1)
+    _Shininess ("Tightness of the glints", Range (1, 5000)) = 400
+    _LightDirection ("Towards the light: right, up, far", Vector) = (0.35, 0.42, 1, 0)
   }
   SubShader {
     Tags {
@@ -46,38 +61,47 @@ Shader "Water" {
     }
 
     CGINCLUDE
+    #pragma vertex vert_img
+    #pragma fragment frag
     #include "UnityCG.cginc"
     #include "Color.cginc"
     #include "Waves.cginc"
 
-    float _Level, _WaveHeight, _WaveScale;
+    sampler2D _MainTex, _Surface;
+    Texture2D _DepthTexture;
+    SamplerState sampler_point_clamp, sampler_linear_clamp;
+    float _Level, _WaveHeight, _WaveScale, _DepthTexture_IsSet;
+    int _Resolution;
 
-    // The eye is this far above the water, in the waves' units.
     #define EYE_HEIGHT 6.0
     // The far shore hides the vanishing line, this far above the horizon.
     #define SHORE 0.0625
+    #define PROBES 64
 
+    static const float Rows = _ScreenParams.y;
+    static const float Coarseness = _Resolution ? _Resolution : _WaveHeight > 0 && Rows > 720 ? 2 : 1;
     // On a pixel's edge, so that still water mirrors whole pixels.
-    static const float Horizon = 1 - floor (_Level * _ScreenParams.y + 0.5) / _ScreenParams.y;
+    static const float Horizon = 1 - floor (_Level * Rows + 0.5) / Rows;
 
-    // Perspective flattens waves, so the grid needs more rows than columns.
-    static const float GridRows = ceil (_ScreenParams.y / ceil (_ScreenParams.y / 720));
-    static const float GridColumns = ceil (_ScreenParams.x / ceil (_ScreenParams.x / 480));
+    // Perspective flattens waves, so their grid has more rows than columns.
+    static const float2 Grid = ceil (_ScreenParams.xy / ceil (_ScreenParams.xy / float2 (320, 720)));
 
     // From the eye through a pixel: right, down, and 1 ahead.
     float2 Ray (float2 uv)
     {
       return float2 ((uv.x - 0.5) * _FrameAspect, max (Horizon - uv.y, 0) + SHORE);
     }
+
+    float DepthAt (float2 uv) { return _DepthTexture.Sample (sampler_linear_clamp, uv).r; }
+
+    // The row at which the water has this depth.
+    float Waterline (float depth) { return Horizon + SHORE - SHORE / max (depth, 0.01); }
     ENDCG
 
-    // The surface's tilt, the pattern of the caustics, and its height.
+    // The surface's tilt, the pattern of the caustics, and the height.
     Pass {
-      Tags { "Target" = "_Surface" "Width" = "GridColumns" "Height" = "GridRows" }
+      Tags { "Target" = "_Surface" "Width" = "Grid.x" "Height" = "Grid.y" }
       CGPROGRAM
-      #pragma vertex vert_img
-      #pragma fragment frag
-
       sampler2D _WaveMap1, _WaveMap2, _BumpMap;
       float4 _WaveMap1_TexelSize, _WaveMap2_TexelSize, _BumpMap_TexelSize;
       float _WaveMap1_IsSet, _WaveMap2_IsSet, _BumpMap_IsSet;
@@ -101,13 +125,14 @@ Shader "Water" {
       float2 Layer (uint layer, sampler2D map, float4 texel_size, bool is_set,
           float2 p, float spacing)
       {
-        float longest = float3 (2.6, 1.15, 0.5)[layer], tile = 9 * longest;
+        float longest = float3 (2.3, 1.2, 0.62)[layer], tile = 9 * longest;
+        float height = float3 (0.036, 0.028, 0.018)[layer];
         float2 turn = float2 (1, float3 (0.2, -0.35, 0.1)[layer]);
         float2 at = float2 (dot (p, turn * float2 (1, -1)), dot (p, turn.yx));
 
         if (!is_set)
-          return 0.04 * Ripples (p, Seconds, spacing, longest, layer);
-        return 0.3 * MapTilt (map, texel_size,
+          return height * Ripples (p, Seconds, spacing, longest, layer);
+        return 8 * height * MapTilt (map, texel_size,
             at / tile + frac (turn.yx * Seconds * 0.35 / tile), spacing / tile);
       }
 
@@ -115,93 +140,169 @@ Shader "Water" {
       {
         float2 ray = Ray (i.uv);
         float away = EYE_HEIGHT / _WaveScale / ray.y;
-        float spacing = away * max (1 / (ray.y * GridRows), _FrameAspect / GridColumns);
+        float spacing = away * max (1 / (ray.y * Grid.y), 0.7 * _FrameAspect / Grid.x);
         float2 p = float2 (ray.x, 1) * away;
         Gerstner swell = Swell (spacing);
 
         // Steps back to the vertex that the waves have moved onto the ray.
         float3 offset = GerstnerOffset (swell, p);
-        p -= offset.xz + float2 (ray.x, 1) * offset.y / (ray.y + 0.2);
+        p = clamp (p - offset.xz - float2 (ray.x, 1) * offset.y / (ray.y + 0.2), -1e4, 1e4);
 
         float2 a = Layer (0, _WaveMap1, _WaveMap1_TexelSize, _WaveMap1_IsSet, p, spacing);
         float2 b = Layer (1, _WaveMap2, _WaveMap2_TexelSize, _WaveMap2_IsSet, p, spacing);
         float2 c = Layer (2, _BumpMap, _BumpMap_TexelSize, _BumpMap_IsSet, p, spacing);
         float2 tilt = GerstnerTilt (swell, p) + (a + b + c) * _RippleHeight * _WaveHeight;
+        float4 surface = float4 (tilt, 36 * (a.x + b.x), offset.y / away);
 
-        return lerp (0, float4 (tilt, 30 * (a.x + b.x), offset.y * _WaveScale / EYE_HEIGHT),
-            i.uv.y < Horizon + 2 / GridRows);
+        return lerp (0, surface, i.uv.y < Horizon + 8 / Grid.y);
       }
       ENDCG
     }
 
+    // With depth, a few rows are searched for things that stand in the water.
     Pass {
+      Tags { "Target" = "_Probes" "Width" = "ceil (_ScreenParams.x / Coarseness)" "Height" = "PROBES" }
       CGPROGRAM
-      #pragma vertex vert_img
-      #pragma fragment frag
+      float4 frag (v2f_img i) : SV_Target
+      {
+        float waterline = Waterline (_DepthTexture.Sample (sampler_point_clamp, i.uv).r);
 
-      sampler2D _MainTex, _Surface, _DepthTexture;
-      Texture2D _ReflectionTexture, _RefractionTexture, _FresnelMap;
-      SamplerState sampler_linear_clamp;
-      float _ReflectionTexture_IsSet, _RefractionTexture_IsSet, _FresnelMap_IsSet, _DepthTexture_IsSet;
+        return float4 (waterline, i.uv.y > waterline ? 2 * waterline - i.uv.y : 2, 0, 0);
+      }
+      ENDCG
+    }
+
+    // The waterline of the nearest of them whose reflection falls on each pixel.
+    Pass {
+      Tags { "Target" = "_Mirrors" "Width" = "ceil (_ScreenParams.x / Coarseness)" "Height" = "2 * PROBES" }
+      CGPROGRAM
+      Texture2D _Probes;
+
+      float4 frag (v2f_img i) : SV_Target
+      {
+        float nearest = Horizon;
+
+        for (int k = 0; k < PROBES; k++) {
+          float4 probe = _Probes.Sample (sampler_point_clamp, float2 (i.uv.x, (k + 0.5) / PROBES));
+
+          nearest = min (nearest, abs (probe.y - i.uv.y) < 2.0 / PROBES ? probe.x : 1);
+        }
+        return nearest;
+      }
+      ENDCG
+    }
+
+    // The shaded water. Like the grid, it runs a little past the horizon, for
+    // the filter that enlarges it.
+    Pass {
+      Tags { "Target" = "_Water" "Downscale" = "Coarseness" "Storage" = "Frame" }
+      CGPROGRAM
+      Texture2D _Mirrors, _ReflectionTexture, _RefractionTexture, _FresnelMap;
+      float _ReflectionTexture_IsSet, _RefractionTexture_IsSet, _FresnelMap_IsSet;
+      float4 _MainTex_TexelSize, _ReflectionTexture_TexelSize, _RefractionTexture_TexelSize;
       float4 _SkyColor, _WaterColor, _DiffuseColor, _SpecularColor, _LightDirection;
-      float _Amount, _Distortion, _RefractBias, _RefractPower, _Clarity, _CausticPower, _Shininess;
+      float _Distortion, _RefractBias, _RefractPower, _Clarity, _CausticPower, _Shininess;
+
+      // In a field of interlaced video, it can be the last but one of the frame.
+      static const float LastDryRow = Horizon + _MainTex_TexelSize.y - 0.5 / Rows;
 
       // Turns back at the frame's edges, where clamping would smear.
-      float Fold (float x) { return 1 - abs (1 - abs (x)); }
+      float2 Fold (float2 uv) { return 1 - abs (1 - abs (uv)); }
 
-      float3 Over (float3 under, Texture2D image, float2 uv)
+      float3 Over (float3 under, Texture2D image, float4 texel_size, float2 uv)
       {
-        float4 texel = image.Sample (sampler_linear_clamp, uv);
+        float2 shrink = texel_size.zw / _ScreenParams.xy * Coarseness;
+        float4 texel = image.SampleLevel (sampler_linear_clamp, Fold (uv), log2 (max (shrink.x, shrink.y)));
+
         return lerp (under, texel.rgb, texel.a);
       }
 
-      // `at` is across the frame, and up from the horizon.
-      float3 Reflected (float2 at)
+      // The bend dies away towards the row that mirrors, so no seam opens there.
+      float Mirrored (float2 uv, float row, float2 bend)
       {
-        float base = _ReflectionTexture_IsSet ? min (Horizon, 1 - Horizon) : Horizon;
-        float2 uv = float2 (Fold (at.x), 1 - abs (1 - base - at.y));
-        float3 sky = ColorToSignal (_SkyColor.rgb);
-
-        if (_ReflectionTexture_IsSet)
-          return Over (sky, _ReflectionTexture, uv);
-        return lerp (tex2D (_MainTex, uv).rgb, sky,
-            saturate ((base + at.y - 1) / clamp (1 - base, 1e-6, 0.25)));
+        return 2 * row - uv.y - bend.y * (row - uv.y + 0.02);
       }
 
-      float3 Bed (float2 at)
+      float3 Reflected (float2 uv, float2 bend)
       {
-        float2 uv = float2 (Fold (at.x), abs (Horizon - at.y));
-        float3 bed = tex2D (_MainTex, uv).rgb;
+        float3 sky = ColorToSignal (_SkyColor.rgb);
+        float2 at = float2 (uv.x + bend.x * (Horizon - uv.y + 0.02),
+            max (Mirrored (uv, Horizon, bend), LastDryRow));
 
-        return _RefractionTexture_IsSet ? Over (bed, _RefractionTexture, uv) : bed;
+        if (_ReflectionTexture_IsSet)
+          return Over (sky, _ReflectionTexture, _ReflectionTexture_TexelSize,
+              at - float2 (0, max (2 * Horizon - 1, 0)));
+        if (_DepthTexture_IsSet) {
+          float row = _Mirrors.Sample (sampler_point_clamp, float2 (at.x, uv.y)).r;
+          float2 near = float2 (at.x, Mirrored (uv, row, bend));
+
+          at.y = Waterline (DepthAt (near)) < lerp (row, Horizon, 0.2) ? near.y : at.y;
+        }
+        return lerp (tex2D (_MainTex, Fold (at)).rgb, sky,
+            Horizon == 1 ? 1 : saturate ((at.y - 1) / min (1 - Horizon, 0.25)));
+      }
+
+      float3 Refracted (float2 uv, float2 bend, float pattern)
+      {
+        float2 bent = uv - 0.3 * bend * (Horizon - uv.y + 0.02);
+        // In eye heights along the ray.
+        float depth = 0.7 / Ray (uv).y;
+
+        if (_DepthTexture_IsSet) {
+          bent = Waterline (DepthAt (bent)) < bent.y ? uv : bent;
+          depth = max (DepthAt (bent) / SHORE - 1 / Ray (uv).y, 0) + 0.5 * depth;
+        }
+
+        float3 bed = tex2D (_MainTex, Fold (bent)).rgb;
+        float net = saturate (1 - abs (pattern));
+
+        if (_RefractionTexture_IsSet)
+          bed = Over (bed, _RefractionTexture, _RefractionTexture_TexelSize, bent);
+        bed *= 1 + _CausticPower * saturate (4 * _WaveHeight) * (net * net - 0.3);
+        return lerp (ColorToSignal (_WaterColor.rgb), bed, exp2 (-depth / _Clarity));
       }
 
       float RefractionShare (float facing)
       {
         if (_FresnelMap_IsSet)
           return _FresnelMap.Sample (sampler_linear_clamp, float2 (facing, 0.5)).r;
-        return saturate (_RefractBias + pow (max (facing, 0), _RefractPower));
+        return saturate (_RefractBias + saturate (pow (facing, _RefractPower)));
       }
 
       float4 frag (v2f_img i) : SV_Target
       {
-        float4 c = tex2D (_MainTex, i.uv), surface = tex2D (_Surface, i.uv);
-        float2 ray = Ray (i.uv), at = float2 (i.uv.x, Horizon - i.uv.y);
-        float3 normal = TiltToNormal (surface.xy);
+        float3 surface = tex2D (_Surface, i.uv).xyz;
+        float2 ray = Ray (i.uv), tilt = clamp (surface.xy, -1, 1);
+        float3 normal = TiltToNormal (tilt);
         float3 view = normalize (float3 (-ray.x, ray.y, -1));
         float3 light = _LightDirection.xyz / max (length (_LightDirection.xyz), 1e-6);
-        float2 bend = surface.xy * _Distortion * float2 (0.5 / _FrameAspect, -2) * (at.y + 0.02);
+        float2 bend = tilt * float2 (0.5 / _FrameAspect, 1.3) * _Distortion;
 
-        float clear = exp2 (-1 / (ray.y * _Clarity) / 1.5);
-        float net = saturate (1 - abs (surface.z));
-        float caustic = 1 + _CausticPower * saturate (_WaveHeight) * (net * net - 0.3);
-        float3 refracted = lerp (ColorToSignal (_WaterColor.rgb), Bed (at - 0.3 * bend) * caustic, clear);
-        float3 water = lerp (Reflected (at + bend), refracted, RefractionShare (dot (view, normal)));
+        float3 water = lerp (Reflected (i.uv, bend), Refracted (i.uv, bend, surface.z),
+            RefractionShare (saturate (dot (view, normal))));
+        float glint = pow (saturate (dot (normal, normalize (view + light))), _Shininess);
 
-        water *= _DiffuseColor.rgb * (1 + 0.5 * dot (surface.xy, light.xz));
-        water += ColorToSignal (_SpecularColor.rgb) *
-            pow (max (dot (normal, normalize (view + light)), 0), _Shininess);
-        c.rgb = lerp (c.rgb, water, (at.y > 0) * _Amount);
+        water *= _DiffuseColor.rgb * (1 + 0.5 * dot (tilt, light.xz));
+        water += ColorToSignal (_SpecularColor.rgb) * saturate (glint);
+        return float4 (lerp (0, water, i.uv.y < Horizon + 4 / Rows), 1);
+      }
+      ENDCG
+    }
+
+    Pass {
+      CGPROGRAM
+      sampler2D _Water;
+      float _Amount;
+
+      float4 frag (v2f_img i) : SV_Target
+      {
+        float4 c = tex2D (_MainTex, i.uv);
+        float3 water = tex2D (_Water, i.uv).rgb;
+
+        if (_DepthTexture_IsSet)
+          water = lerp (water, c.rgb,
+              saturate ((i.uv.y - tex2D (_Surface, i.uv).w - Waterline (DepthAt (i.uv))) * 400));
+        c.rgb = lerp (c.rgb, water, (i.uv.y < Horizon) * _Amount);
         return c;
       }
       ENDCG

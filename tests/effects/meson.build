@@ -1,4 +1,5 @@
 effect_tests = [
+  'water',
 ]
 
 foreach name : effect_tests
