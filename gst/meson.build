@@ -48,4 +48,5 @@ endforeach
 
 subdir('cpu')
 subdir('elements')
+subdir('gl')
 subdir('cli')

@@ -6,11 +6,9 @@
 #pragma once
 
 #include "cpu/vector.h"
+#include "graph/ops.h"
 
 #include <math.h>
-
-/* 1 - white is a hair under zero in floats, and its root must not be NaN. */
-#define PFX_ALMOST_ZERO (-1e-5f)
 
 PFX_INLINE float
 pfx_sqrtf (float x)

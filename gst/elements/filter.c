@@ -62,14 +62,7 @@ static gboolean
 transform_meta (GstBaseTransform *element, GstBuffer *output, GstMeta *meta,
     GstBuffer *input)
 {
-  const PfxJob *job = PFX_CPU_FILTER (element)->job;
-
-  /* Such a crop has been made. */
-  if (meta == (GstMeta *) pfx_format_find_crop (job->input, input))
-    return FALSE;
-  return pfx_layout_equal (&job->scene.input, &job->scene.output) ||
-      !gst_meta_api_type_has_tag (meta->info->api,
-          g_quark_from_static_string (GST_META_TAG_VIDEO_COLORSPACE_STR));
+  return pfx_job_keeps_meta (PFX_CPU_FILTER (element)->job, input, meta);
 }
 
 static GstFlowReturn

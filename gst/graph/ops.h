@@ -20,6 +20,9 @@ typedef struct {
   gboolean maybe_nan;
 } PfxRange;
 
+/* 1 - white is a hair under zero in floats, and its root must not be NaN. */
+#define PFX_ALMOST_ZERO (-1e-5f)
+
 /* Name, arity, result type, value of a, b and c (i and j are a and b as
  * ints, m and n as uints), range rule, and GLSL with $1 to $4 for operands.
  * SELECT has the type of its arms. */
@@ -82,7 +85,8 @@ typedef struct {
       "int (uint ($1) >> ($2 & 31))") \
   /* Conversions. FTOI truncates and saturates, with 0 for NaN. */ \
   OP (FTOI,    1, INT, isnan (a) ? 0 : trunc (CLAMP (a, -0x1p31, 0x7fffff80)), \
-      saturating, "int (clamp ($1, -2147483648.0, 2147483520.0))") \
+      saturating, \
+      "isnan ($1) ? 0 : int (clamp ($1, -2147483648.0, 2147483520.0))") \
   OP (ITOF,    1, FLOAT, a, corners, "float ($1)") \
   OP (UTOF,    1, FLOAT, m, natural, "float (uint ($1))") \
   OP (AS_INT,  1, INT, bits_of (a), any, "floatBitsToInt ($1)") \

@@ -9,6 +9,17 @@
 
 #include <string.h>
 
+gboolean
+pfx_job_keeps_meta (const PfxJob *job, GstBuffer *input, GstMeta *meta)
+{
+  /* Such a crop has been made. */
+  if (meta == (GstMeta *) pfx_format_find_crop (job->input, input))
+    return FALSE;
+  return pfx_layout_equal (&job->scene.input, &job->scene.output) ||
+      !gst_meta_api_type_has_tag (meta->info->api,
+          g_quark_from_static_string (GST_META_TAG_VIDEO_COLORSPACE_STR));
+}
+
 static char *
 name_element (const PfxFamily *family, const char *name)
 {

@@ -19,6 +19,10 @@ typedef struct {
   guint n_threads;
 } PfxJob;
 
+/* Whether a meta of the input also describes the finished frame. */
+gboolean pfx_job_keeps_meta (
+    const PfxJob *job, GstBuffer *input, GstMeta *meta);
+
 typedef struct {
   const char *prefix; /* of elements' names, before "postfx" */
   const char *type_prefix; /* of types' names, before "Postfx" */

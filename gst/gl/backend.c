@@ -1,0 +1,281 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gl/backend.h"
+
+#include "gl/glsl.h"
+#include "render/memo.h"
+
+/* Drivers take minutes over more, with the pipeline standing still. */
+#define MAX_OPERATIONS 100000
+#define N_ORIGIN_WORDS 2
+
+typedef union {
+  float real;
+  gint32 whole;
+} Word;
+
+typedef struct {
+  const PfxStage *stage;
+  PfxMemo memo;
+
+  /* From the first run on. */
+  const PfxGlDevice *device;
+  PfxGlsl *glsl;
+  GstGLShader *shader;
+  GLuint buffer;
+  Word *words; /* what the buffer holds */
+  gsize buffer_size;
+} Job;
+
+static void
+allocate (PfxImage *image, gboolean zeroed, gpointer data)
+{
+  PfxGlFrame *frame = data;
+
+  image->owner = pfx_gl_textures_new (
+      frame->device, PFX_ROLE_TARGET, &image->layout, &frame->error);
+  image->release = (GDestroyNotify) pfx_gl_textures_free;
+  if (image->owner && zeroed)
+    pfx_gl_textures_zero (image->owner);
+}
+
+static gpointer
+job_new (const PfxPlan *plan, const PfxStage *stage)
+{
+  Job *job = g_new0 (Job, 1);
+  PfxNode *roots[2 * 4 + 1] = { stage->gate };
+
+  for (guint c = 0; c < 4; c++) {
+    roots[1 + 2 * c] = stage->block.samples[c][0][0];
+    roots[2 + 2 * c] = stage->shortcut.samples[c][0][0];
+  }
+  job->stage = stage;
+  job->memo = pfx_memo_new (roots, G_N_ELEMENTS (roots));
+  return job;
+}
+
+static void
+job_free (gpointer data)
+{
+  Job *job = data;
+
+  if (job->buffer)
+    pfx_gl_device_delete (
+        job->device, job->device->gl->DeleteBuffers, &job->buffer, 1);
+  gst_clear_object (&job->shader);
+  g_clear_pointer (&job->glsl, pfx_glsl_free);
+  pfx_memo_clear (&job->memo);
+  g_free (job->words);
+  g_free (job);
+}
+
+static void
+job_rest (gpointer job)
+{
+  ((Job *) job)->memo.valid = FALSE;
+}
+
+static gboolean
+check_limit (guint needed, guint most, const char *what, GError **error)
+{
+  if (needed > most)
+    g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_SETTINGS,
+        "A pass needs %u %s, and the limit on this GPU is %u. If it is made of "
+        "several effects, an identity element between them parts them",
+        needed, what, most);
+  return needed <= most;
+}
+
+static gboolean
+check_limits (const PfxGlDevice *device, const PfxGlsl *glsl, GError **error)
+{
+  return check_limit (
+             glsl->units->len, device->max_textures, "textures", error) &&
+      check_limit (glsl->uniforms->len,
+          device->max_uniform_bytes / sizeof (Word) - N_ORIGIN_WORDS,
+          "uniforms", error) &&
+      check_limit (glsl->n_operations, MAX_OPERATIONS, "operations", error);
+}
+
+static gboolean
+attach (GstGLShader *shader, GLenum type, const char *text, GError **error)
+{
+  g_autoptr (GstGLSLStage) stage =
+      gst_object_ref_sink (gst_glsl_stage_new_with_string (shader->context,
+          type, GST_GLSL_VERSION_NONE, GST_GLSL_PROFILE_NONE, text));
+
+  return gst_gl_shader_compile_attach_stage (shader, stage, error);
+}
+
+static GstGLShader *
+link_shader (const PfxGlDevice *device, const char *text, GError **error)
+{
+  g_autoptr (GstGLShader) shader = gst_gl_shader_new (device->context);
+  g_autofree char *vertex = pfx_glsl_vertex_shader (device);
+  gboolean attached = device->computes
+      ? attach (shader, GL_COMPUTE_SHADER, text, error)
+      : attach (shader, GL_VERTEX_SHADER, vertex, error) &&
+          attach (shader, GL_FRAGMENT_SHADER, text, error);
+
+  if (attached && gst_gl_shader_link (shader, error))
+    return g_steal_pointer (&shader);
+  g_prefix_error (error, "The GPU's driver refused a pass: ");
+  return NULL;
+}
+
+static gboolean
+compile (Job *job, const PfxPlan *plan, PfxGlFrame *frame)
+{
+  const PfxGlDevice *device = job->device = frame->device;
+
+  if (!job->glsl)
+    job->glsl = pfx_glsl_new (device, plan, job->stage, frame->field);
+  if (!check_limits (device, job->glsl, &frame->error))
+    return FALSE;
+  if (frame->log)
+    g_string_append_printf (frame->log, "image%u, %s shader:\n%s",
+        job->stage->image, device->computes ? "compute" : "fragment",
+        job->glsl->text->str);
+  job->shader = link_shader (device, job->glsl->text->str, &frame->error);
+  if (!job->shader)
+    return FALSE;
+
+  gst_gl_shader_use (job->shader);
+  for (guint i = 0; i < job->glsl->units->len; i++) {
+    g_autofree char *name = g_strdup_printf ("unit%u", i);
+
+    gst_gl_shader_set_uniform_1i (job->shader, name, (gint) i);
+  }
+
+  /* A block's size is a whole number of vec4s. */
+  guint n_words = GST_ROUND_UP_4 (N_ORIGIN_WORDS + job->glsl->uniforms->len);
+  job->words = g_new0 (Word, n_words);
+  job->buffer_size = n_words * sizeof (Word);
+  return TRUE;
+}
+
+/* Returns whether that is a change. */
+static gboolean
+set_word (Word *word, Word value)
+{
+  gboolean changes = word->whole != value.whole;
+
+  *word = value;
+  return changes;
+}
+
+static void
+bind_uniforms (Job *job, const PfxPlan *plan, const PfxGlTextures *input)
+{
+  const GstGLFuncs *gl = job->device->gl;
+  gboolean changed = !job->buffer;
+  Word *word = job->words;
+
+  for (guint i = 0; i < N_ORIGIN_WORDS; i++)
+    changed |= set_word (word++, (Word){ .whole = input->origin[i] });
+  for (guint i = 0; i < job->glsl->uniforms->len; i++) {
+    const PfxNode *node = job->glsl->uniforms->pdata[i];
+    double value = plan->evaluation->values[node->id];
+
+    changed |= set_word (word++,
+        node->type == PFX_FLOAT ? (Word){ .real = (float) value }
+                                : (Word){ .whole = (gint32) value });
+  }
+
+  if (!job->buffer)
+    gl->GenBuffers (1, &job->buffer);
+  job->device->BindBufferBase (GL_UNIFORM_BUFFER, 0, job->buffer);
+  if (changed)
+    gl->BufferData (GL_UNIFORM_BUFFER, (GLsizeiptr) job->buffer_size,
+        job->words, GL_DYNAMIC_DRAW);
+}
+
+/* With no images, unbinds them. Unit 0 is left active. */
+static void
+bind_textures (const Job *job, const PfxPlan *plan, const PfxImage *images,
+    const PfxGlUploads *uploads)
+{
+  const GstGLFuncs *gl = job->device->gl;
+
+  for (guint i = job->glsl->units->len; i-- > 0;) {
+    PfxGlslUnit unit = g_array_index (job->glsl->units, PfxGlslUnit, i);
+    const PfxGlTextures *textures = NULL;
+
+    if (images)
+      textures = pfx_plan_image (plan, unit.image)->role == PFX_ROLE_TEXTURE
+          ? pfx_gl_uploads_find (uploads, &images[unit.image])
+          : images[unit.image].owner;
+    gl->ActiveTexture (GL_TEXTURE0 + i);
+    gl->BindTexture (GL_TEXTURE_2D, textures ? textures->names[unit.plane] : 0);
+  }
+}
+
+static void
+dispatch (const Job *job, const PfxPlanImage *image, GLuint texture)
+{
+  const PfxGlComputeFuncs *compute = &job->device->compute;
+  GLenum format = pfx_gl_storage_of (job->device, image->role, &image->layout)
+                      .planes[0]
+                      .internal_format;
+
+  compute->BindImageTexture (0, texture, 0, FALSE, 0, GL_WRITE_ONLY, format);
+  compute->DispatchCompute (
+      (job->stage->columns - 1) / PFX_GLSL_GROUP_WIDTH + 1,
+      (job->stage->rows - 1) / PFX_GLSL_GROUP_HEIGHT + 1, 1);
+  compute->BindImageTexture (0, 0, 0, FALSE, 0, GL_WRITE_ONLY, format);
+  compute->Barrier (image->role == PFX_ROLE_OUTPUT
+          ? GL_ALL_BARRIER_BITS
+          : GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
+}
+
+/* The viewport is the whole of a frame, also for one of its fields. */
+static void
+draw (const PfxGlDevice *device, const PfxLayout *layout, GLuint texture)
+{
+  const GstGLFuncs *gl = device->gl;
+  GLint viewport[4];
+
+  gl->GetIntegerv (GL_VIEWPORT, viewport);
+  pfx_gl_device_aim (device, texture);
+  gl->Viewport (0, 0, layout->width, layout->height);
+  gl->BindVertexArray (device->vertex_array);
+  gl->DrawArrays (GL_TRIANGLES, 0, 3);
+  gl->BindVertexArray (0);
+  gl->Viewport (viewport[0], viewport[1], viewport[2], viewport[3]);
+  pfx_gl_device_aim (device, 0);
+}
+
+static gboolean
+job_run (gpointer job_data, const PfxPlan *plan, const PfxImage *images,
+    gboolean in_place, gpointer data)
+{
+  Job *job = job_data;
+  PfxGlFrame *frame = data;
+  const PfxPlanImage *image = pfx_plan_image (plan, job->stage->image);
+  const PfxImage *result = &images[job->stage->image];
+
+  if (frame->error || (!job->shader && !compile (job, plan, frame)))
+    return FALSE;
+  if (image->role == PFX_ROLE_TARGET &&
+      !pfx_memo_update (&job->memo, plan, images, 0))
+    return FALSE;
+
+  GLuint texture = ((const PfxGlTextures *) result->owner)->names[0];
+  gst_gl_shader_use (job->shader);
+  bind_uniforms (job, plan, images[PFX_INPUT_IMAGE].owner);
+  bind_textures (job, plan, images, frame->uploads);
+  if (job->device->computes)
+    dispatch (job, image, texture);
+  else
+    draw (job->device, &result->layout, texture);
+  bind_textures (job, plan, NULL, NULL);
+  return TRUE;
+}
+
+const PfxBackend pfx_gl_backend = {
+  .allocate = allocate,
+  .job_new = job_new,
+  .job_free = job_free,
+  .job_rest = job_rest,
+  .job_run = job_run,
+};

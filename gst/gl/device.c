@@ -1,0 +1,109 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gl/device.h"
+
+#define DESKTOP_APIS (GST_GL_API_OPENGL | GST_GL_API_OPENGL3)
+
+#define LOOK_UP(context, function, name) \
+  ((function) = gst_gl_context_get_proc_address (context, name))
+
+gboolean
+pfx_gl_context_check (GstGLContext *context, GError **error)
+{
+  gboolean is_es = gst_gl_context_get_gl_api (context) & GST_GL_API_GLES2;
+  gint major, minor;
+
+  if (gst_gl_context_check_gl_version (context, DESKTOP_APIS, 3, 3) ||
+      gst_gl_context_check_gl_version (context, GST_GL_API_GLES2, 3, 0))
+    return TRUE;
+
+  gst_gl_context_get_gl_version (context, &major, &minor);
+  g_set_error (error, GST_GL_CONTEXT_ERROR, GST_GL_CONTEXT_ERROR_OLD_LIBS,
+      "The effects need OpenGL 3.3 or OpenGL ES 3.0, but this is OpenGL%s "
+      "%d.%d",
+      is_es ? " ES" : "", major, minor);
+  return FALSE;
+}
+
+gboolean
+pfx_gl_context_can_compute (GstGLContext *context)
+{
+  return gst_gl_context_check_gl_version (context, DESKTOP_APIS, 4, 3) ||
+      gst_gl_context_check_gl_version (context, GST_GL_API_GLES2, 3, 2);
+}
+
+void
+pfx_gl_device_init (
+    PfxGlDevice *device, GstGLContext *context, gboolean computes)
+{
+  const GstGLFuncs *gl = context->gl_vtable;
+  PfxGlComputeFuncs *compute = &device->compute;
+
+  *device = (PfxGlDevice){ gst_object_ref (context), gl,
+    .is_es = (gst_gl_context_get_gl_api (context) & GST_GL_API_GLES2) != 0,
+    .computes = computes };
+  LOOK_UP (context, device->BindBufferBase, "glBindBufferBase");
+  LOOK_UP (context, device->ClearBufferuiv, "glClearBufferuiv");
+  if (computes) {
+    LOOK_UP (context, compute->BindImageTexture, "glBindImageTexture");
+    LOOK_UP (context, compute->CopyImageSubData, "glCopyImageSubData");
+    LOOK_UP (context, compute->DispatchCompute, "glDispatchCompute");
+    LOOK_UP (context, compute->Barrier, "glMemoryBarrier");
+    LOOK_UP (context, compute->TexStorage2D, "glTexStorage2D");
+  }
+
+  gl->GetIntegerv (GL_MAX_TEXTURE_SIZE, &device->max_side);
+  gl->GetIntegerv (GL_MAX_UNIFORM_BLOCK_SIZE, &device->max_uniform_bytes);
+  gl->GetIntegerv (computes ? GL_MAX_COMPUTE_TEXTURE_IMAGE_UNITS
+                            : GL_MAX_TEXTURE_IMAGE_UNITS,
+      &device->max_textures);
+  gl->GenFramebuffers (1, &device->framebuffer);
+  gl->GenVertexArrays (1, &device->vertex_array);
+}
+
+void
+pfx_gl_device_clear (PfxGlDevice *device)
+{
+  const GstGLFuncs *gl = device->gl;
+
+  pfx_gl_device_delete (
+      device, gl->DeleteFramebuffers, &device->framebuffer, 1);
+  pfx_gl_device_delete (
+      device, (PfxGlDelete) gl->DeleteVertexArrays, &device->vertex_array, 1);
+  gst_clear_object (&device->context);
+}
+
+typedef struct {
+  PfxGlDelete delete_names;
+  const GLuint *names;
+  gint n;
+} Deletion;
+
+static void
+delete_now (GstGLContext *context, gpointer data)
+{
+  const Deletion *deletion = data;
+
+  deletion->delete_names (deletion->n, deletion->names);
+}
+
+void
+pfx_gl_device_delete (const PfxGlDevice *device, PfxGlDelete delete_names,
+    const GLuint *names, gint n)
+{
+  gst_gl_context_thread_add (
+      device->context, delete_now, &(Deletion){ delete_names, names, n });
+}
+
+void
+pfx_gl_device_aim (const PfxGlDevice *device, GLuint texture)
+{
+  const GstGLFuncs *gl = device->gl;
+
+  /* A texture that stayed attached would outlive its deletion. */
+  gl->BindFramebuffer (GL_FRAMEBUFFER, device->framebuffer);
+  gl->FramebufferTexture2D (
+      GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
+  if (!texture)
+    gl->BindFramebuffer (GL_FRAMEBUFFER, 0);
+}

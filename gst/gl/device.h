@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* A GL context: what it can do, and the objects that every stage shares.
+ *
+ * Here and in the rest of this folder, a function that makes GL calls runs on
+ * the context's thread. Those that free something may run on any. */
+
+#pragma once
+
+#include <gst/gl/gl.h>
+#include <gst/gl/gstglfuncs.h>
+
+/* OpenGL 4.3 and OpenGL ES 3.2, which GStreamer does not look up. */
+typedef struct {
+  void (GSTGLAPI *BindImageTexture) (
+      GLuint, GLuint, GLint, GLboolean, GLint, GLenum, GLenum);
+  void (GSTGLAPI *CopyImageSubData) (GLuint, GLenum, GLint, GLint, GLint, GLint,
+      GLuint, GLenum, GLint, GLint, GLint, GLint, GLsizei, GLsizei, GLsizei);
+  void (GSTGLAPI *DispatchCompute) (GLuint, GLuint, GLuint);
+  void (GSTGLAPI *Barrier) (GLbitfield);
+  void (GSTGLAPI *TexStorage2D) (GLenum, GLsizei, GLenum, GLsizei, GLsizei);
+} PfxGlComputeFuncs;
+
+typedef struct {
+  GstGLContext *context;
+  const GstGLFuncs *gl;
+  void (GSTGLAPI *BindBufferBase) (GLenum, GLuint, GLuint);
+  void (GSTGLAPI *ClearBufferuiv) (GLenum, GLint, const GLuint *);
+  PfxGlComputeFuncs compute;
+
+  gboolean is_es;
+  gboolean computes; /* stages are compute shaders, not fragment shaders */
+  gint max_side, max_textures, max_uniform_bytes;
+  GLuint framebuffer, vertex_array;
+} PfxGlDevice;
+
+/* Fails unless it is at least OpenGL 3.3 or OpenGL ES 3.0. */
+gboolean pfx_gl_context_check (GstGLContext *context, GError **error);
+gboolean pfx_gl_context_can_compute (GstGLContext *context);
+
+void pfx_gl_device_init (
+    PfxGlDevice *device, GstGLContext *context, gboolean computes);
+void pfx_gl_device_clear (PfxGlDevice *device);
+
+/* A function such as glDeleteTextures (). */
+typedef void (GSTGLAPI *PfxGlDelete) (GLsizei n, const GLuint *names);
+
+void pfx_gl_device_delete (const PfxGlDevice *device, PfxGlDelete delete_names,
+    const GLuint *names, gint n);
+
+/* What is drawn goes to `texture`, or with 0 to the default framebuffer. */
+void pfx_gl_device_aim (const PfxGlDevice *device, GLuint texture);
+
+/* OpenGL ES cannot store to GStreamer's textures from a compute shader, so the
+ * frame is packed into words and then copied. */
+static inline gboolean
+pfx_gl_device_packs_output (const PfxGlDevice *device)
+{
+  return device->computes && device->is_es;
+}

@@ -1,0 +1,164 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gl/renderer.h"
+
+struct PfxGlRenderer {
+  PfxGlDevice device;
+  PfxGlUploads *uploads;
+  PfxGlFrame frame;
+  PfxPart parts[PFX_N_PARTS];
+  PfxLayout input, output;
+
+  /* Made on first need, for these layouts. */
+  PfxGlTextures *packed_output;
+  PfxPlan *copy;
+  PfxExecutor *copier;
+};
+
+PfxGlRenderer *
+pfx_gl_renderer_new (GstGLContext *context, gboolean computes)
+{
+  PfxGlRenderer *renderer = g_new0 (PfxGlRenderer, 1);
+
+  pfx_gl_device_init (&renderer->device, context, computes);
+  renderer->uploads = pfx_gl_uploads_new (&renderer->device);
+  renderer->frame = (PfxGlFrame){ &renderer->device, renderer->uploads };
+  pfx_parts_init (renderer->parts, &pfx_gl_backend, &renderer->frame);
+  renderer->copier = pfx_executor_new (&pfx_gl_backend, &renderer->frame);
+  return renderer;
+}
+
+static void
+forget_layouts (PfxGlRenderer *renderer)
+{
+  g_clear_pointer (&renderer->packed_output, pfx_gl_textures_free);
+  g_clear_pointer (&renderer->copy, pfx_plan_free);
+}
+
+void
+pfx_gl_renderer_free (PfxGlRenderer *renderer)
+{
+  forget_layouts (renderer);
+  pfx_executor_free (renderer->copier);
+  pfx_parts_clear (renderer->parts);
+  pfx_gl_uploads_free (renderer->uploads);
+  pfx_gl_device_clear (&renderer->device);
+  g_free (renderer);
+}
+
+const PfxGlDevice *
+pfx_gl_renderer_get_device (const PfxGlRenderer *renderer)
+{
+  return &renderer->device;
+}
+
+void
+pfx_gl_renderer_reset (PfxGlRenderer *renderer)
+{
+  pfx_parts_reset (renderer->parts);
+}
+
+PfxWork
+pfx_gl_renderer_prepare (PfxGlRenderer *renderer, const PfxScene *scene,
+    GString *log, guint *culprit, GError **error)
+{
+  if (!pfx_layout_equal (&scene->input, &renderer->input) ||
+      !pfx_layout_equal (&scene->output, &renderer->output))
+    forget_layouts (renderer);
+  renderer->input = scene->input;
+  renderer->output = scene->output;
+  return pfx_parts_prepare (renderer->parts, scene, log, culprit, error);
+}
+
+/* The planner would give no stage for this. */
+static PfxPlan *
+copy_plan_new (const PfxLayout *layout)
+{
+  PfxPlan *plan = g_new0 (PfxPlan, 1);
+  PfxGraph *graph = plan->graph = pfx_graph_new ();
+  PfxPlanImage images[] = { { PFX_ROLE_INPUT, *layout },
+    { PFX_ROLE_OUTPUT, *layout } };
+  PfxStage stage = { PFX_OUTPUT_IMAGE, 1, 1, layout->width, layout->height };
+
+  for (guint c = 0; c < 4; c++)
+    stage.block.samples[c][0][0] = pfx_op (graph, FETCH,
+        pfx_channel (graph, c, PFX_ON_VIDEO, (PfxRange){ 0, G_MAXUINT16 }),
+        pfx_position (graph, PFX_OP_X, layout->width),
+        pfx_position (graph, PFX_OP_Y, layout->height));
+  plan->images = g_array_new (FALSE, FALSE, sizeof (PfxPlanImage));
+  plan->stages = g_array_new (FALSE, FALSE, sizeof (PfxStage));
+  g_array_append_vals (plan->images, images, G_N_ELEMENTS (images));
+  g_array_append_val (plan->stages, stage);
+  return plan;
+}
+
+static void
+upload_textures (PfxGlRenderer *renderer)
+{
+  g_autoptr (GPtrArray) wanted = g_ptr_array_new ();
+
+  for (guint i = 0; i < PFX_N_PARTS; i++) {
+    const PfxPlan *plan = renderer->parts[i].plan;
+
+    for (guint j = 0; plan && j < plan->images->len; j++)
+      if (pfx_plan_image (plan, j)->role == PFX_ROLE_TEXTURE)
+        g_ptr_array_add (wanted, (gpointer) pfx_plan_image (plan, j)->texture);
+  }
+  pfx_gl_uploads_update (renderer->uploads, wanted, &renderer->frame.error);
+}
+
+static void
+run_parts (PfxGlRenderer *renderer, const PfxImage *from, const PfxImage *to)
+{
+  const PfxPart *end = renderer->parts + PFX_N_PARTS;
+
+  /* A field that stays as it is comes first: the copy is of the whole frame. */
+  for (const PfxPart *part = renderer->parts; part < end; part++) {
+    if (!part->plan || part->plan->stages->len > 0)
+      continue;
+    if (!renderer->copy)
+      renderer->copy = copy_plan_new (&from->layout);
+    renderer->frame.field = PFX_WHOLE_FRAME;
+    pfx_executor_switch (renderer->copier, renderer->copy);
+    pfx_executor_run (renderer->copier, from, to);
+  }
+  for (const PfxPart *part = renderer->parts; part < end; part++) {
+    renderer->frame.field = part->field;
+    if (part->plan)
+      pfx_executor_run (part->executor, from, to);
+  }
+}
+
+gboolean
+pfx_gl_renderer_run (PfxGlRenderer *renderer, const PfxGlTextures *source,
+    const PfxGlTextures *destination, GString *log, GError **error)
+{
+  const PfxGlDevice *device = &renderer->device;
+  PfxGlFrame *frame = &renderer->frame;
+  PfxImage from = { renderer->input, .owner = (gpointer) source };
+  PfxImage to = { renderer->output, .owner = (gpointer) destination };
+
+  frame->log = log;
+  upload_textures (renderer);
+  if (pfx_gl_device_packs_output (device)) {
+    if (!renderer->packed_output)
+      renderer->packed_output = pfx_gl_textures_new (
+          device, PFX_ROLE_OUTPUT, &to.layout, &frame->error);
+    to.owner = renderer->packed_output;
+  }
+  run_parts (renderer, &from, &to);
+  device->BindBufferBase (GL_UNIFORM_BUFFER, 0, 0);
+  gst_gl_context_clear_shader (device->context);
+
+  if (frame->error) {
+    /* A history may have missed its frame, or have no memory. */
+    pfx_gl_renderer_reset (renderer);
+    g_propagate_error (error, g_steal_pointer (&frame->error));
+    return FALSE;
+  }
+  if (renderer->packed_output)
+    device->compute.CopyImageSubData (renderer->packed_output->names[0],
+        GL_TEXTURE_2D, 0, 0, 0, 0, destination->names[0], GL_TEXTURE_2D, 0, 0,
+        0, 0, to.layout.width, to.layout.height, 1);
+  return TRUE;
+}
