@@ -6,6 +6,7 @@
 
 #include "host/keyframes.h"
 
+#include "host/messages.h"
 #include "host/properties.h"
 
 #include <gst/controller/controller.h>
@@ -26,21 +27,6 @@ typedef struct {
 struct PfxKeyframes {
   GArray *tracks;
 };
-
-static gboolean G_GNUC_PRINTF (2, 3)
-    refuse (GError **error, const char *format, ...)
-{
-  g_autofree char *cause = NULL;
-  g_autofree char *shown = NULL;
-  va_list args;
-
-  va_start (args, format);
-  cause = g_strdup_vprintf (format, args);
-  va_end (args);
-  shown = g_utf8_make_valid (cause, -1);
-  g_set_error_literal (error, GST_PARSE_ERROR, GST_PARSE_ERROR_SYNTAX, shown);
-  return FALSE;
-}
 
 static void
 track_clear (gpointer data)
@@ -73,9 +59,9 @@ track_init (Track *track, const char *name, GstObject *element,
     track->pspec = find_property (
         material, lower + (names_material ? strlen (MATERIAL_PREFIX) : 0));
   if (!track->pspec)
-    return refuse (error, "there is no property \"%.80s\"", name);
+    return pfx_refuse (error, "there is no property \"%.80s\"", name);
   if (!(track->pspec->flags & GST_PARAM_CONTROLLABLE))
-    return refuse (error, "%s cannot be animated", name);
+    return pfx_refuse (error, "%s cannot be animated", name);
 
   if (G_IS_PARAM_SPEC_ENUM (track->pspec) ||
       G_IS_PARAM_SPEC_BOOLEAN (track->pspec))
@@ -100,11 +86,12 @@ track_add_point (Track *track, char *point, GError **error)
   gint n_points;
 
   if (!equals)
-    return refuse (error, "%s: \"%.80s\" is not SECONDS=VALUE", name, point);
+    return pfx_refuse (
+        error, "%s: \"%.80s\" is not SECONDS=VALUE", name, point);
   *equals = '\0';
   seconds = g_ascii_strtod (g_strchomp (point), &end);
   if (end == point || *end || !(seconds >= 0 && seconds <= LATEST_SECONDS))
-    return refuse (
+    return pfx_refuse (
         error, "%s: \"%.80s\" is not a time in seconds", name, point);
   if (!pfx_value_parse (track->pspec, g_strchug (equals + 1), &value, error))
     return FALSE;
@@ -121,7 +108,7 @@ track_add_point (Track *track, char *point, GError **error)
   if (n_points ==
       gst_timed_value_control_source_get_count (
           GST_TIMED_VALUE_CONTROL_SOURCE (track->sources[0])))
-    return refuse (error, "%s has two values at %s seconds", name, point);
+    return pfx_refuse (error, "%s has two values at %s seconds", name, point);
   return TRUE;
 }
 
@@ -134,7 +121,7 @@ parse_track (GArray *tracks, char *text, GstObject *element,
   Track *track;
 
   if (!colon || (colon > text && colon[-1] == ':'))
-    return refuse (
+    return pfx_refuse (
         error, "\"%.80s\" is not PROPERTY: SECONDS=VALUE, ...", text);
   *colon = '\0';
   g_array_set_size (tracks, tracks->len + 1);
@@ -143,14 +130,14 @@ parse_track (GArray *tracks, char *text, GstObject *element,
     return FALSE;
   for (guint i = 0; i + 1 < tracks->len; i++)
     if (g_array_index (tracks, Track, i).pspec == track->pspec)
-      return refuse (error, "%s is listed twice", text);
+      return pfx_refuse (error, "%s is listed twice", text);
 
   points = g_strsplit (colon + 1, ",", -1);
   for (char **point = points; *point; point++)
     if (*g_strstrip (*point) && !track_add_point (track, *point, error))
       return FALSE;
   if (!GST_CLOCK_TIME_IS_VALID (track->start))
-    return refuse (error, "%s has no points", text);
+    return pfx_refuse (error, "%s has no points", text);
   return TRUE;
 }
 

@@ -12,6 +12,21 @@ pfx_debug_init (void)
   GST_DEBUG_CATEGORY_INIT (pfx_debug, "postfx", 0, "camera effects");
 }
 
+gboolean
+pfx_refuse (GError **error, const char *format, ...)
+{
+  g_autofree char *cause = NULL;
+  g_autofree char *shown = NULL;
+  va_list args;
+
+  va_start (args, format);
+  cause = g_strdup_vprintf (format, args);
+  va_end (args);
+  shown = g_utf8_make_valid (cause, -1);
+  g_set_error_literal (error, GST_PARSE_ERROR, GST_PARSE_ERROR_SYNTAX, shown);
+  return FALSE;
+}
+
 void
 pfx_post_error (GstElement *element, const GError *error)
 {

@@ -11,6 +11,11 @@ GST_DEBUG_CATEGORY_EXTERN (pfx_debug);
 
 void pfx_debug_init (void);
 
+/* Sets an error about a user's text, of which it may quote any bytes. Returns
+ * FALSE. */
+gboolean pfx_refuse (GError **error, const char *format, ...)
+    G_GNUC_PRINTF (2, 3);
+
 void pfx_post_error (GstElement *element, const GError *error);
 /* Posts `error`, if there is one, as a change that was not made. */
 void pfx_post_refusal (GstElement *element, const GError *error);

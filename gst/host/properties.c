@@ -2,6 +2,8 @@
 
 #include "host/properties.h"
 
+#include "host/messages.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -391,15 +393,11 @@ pfx_value_parse (
     GParamSpec *pspec, const char *text, GValue *value, GError **error)
 {
   g_autoptr (GString) wanted = g_string_new (NULL);
-  g_autofree char *shown = NULL;
 
   g_value_init (value, pspec->value_type);
   if (parse_value (pspec, text, value, wanted))
     return TRUE;
-  shown = g_utf8_make_valid (text, -1);
-  g_set_error (error, GST_PARSE_ERROR, GST_PARSE_ERROR_COULD_NOT_SET_PROPERTY,
-      "%s takes %s, not \"%.80s\"", pspec->name,
+  return pfx_refuse (error, "%s takes %s, not \"%.80s\"", pspec->name,
       pfx_param_spec_is_color (pspec) ? "a colour, 0xAARRGGBB" : wanted->str,
-      shown);
-  return FALSE;
+      text);
 }

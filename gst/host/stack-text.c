@@ -5,7 +5,6 @@
 #include "assets/file.h"
 
 #include <gio/gio.h>
-#include <gst/gst.h>
 #include <string.h>
 
 #define RESOURCE_SCHEME "resource://"
@@ -16,23 +15,6 @@ typedef struct {
   const char *at; /* in a string */
   guint line, column;
 } Reader;
-
-gboolean
-pfx_stack_text_refuse (const PfxStackText *stack, const PfxWord *word,
-    GError **error, const char *format, ...)
-{
-  g_autofree char *cause = NULL;
-  g_autofree char *shown = NULL;
-  va_list args;
-
-  va_start (args, format);
-  cause = g_strdup_vprintf (format, args);
-  va_end (args);
-  shown = g_utf8_make_valid (cause, -1);
-  g_set_error (error, GST_PARSE_ERROR, GST_PARSE_ERROR_SYNTAX, "%s:%u:%u: %s",
-      stack->origin, word->line, word->column, shown);
-  return FALSE;
-}
 
 static gboolean
 refuse_here (const Reader *reader, GError **error, const char *cause)

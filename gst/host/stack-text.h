@@ -6,7 +6,7 @@
 
 #pragma once
 
-#include <glib.h>
+#include "host/messages.h"
 
 #define PFX_STACK_MAX_EFFECTS 64
 #define PFX_STACK_MAX_BYTES (1 << 20)
@@ -40,5 +40,6 @@ void pfx_stack_text_free (PfxStackText *stack);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfxStackText, pfx_stack_text_free)
 
 /* Sets an error at `word`, and returns FALSE. */
-gboolean pfx_stack_text_refuse (const PfxStackText *stack, const PfxWord *word,
-    GError **error, const char *format, ...) G_GNUC_PRINTF (4, 5);
+#define pfx_stack_text_refuse(stack, word, error, format, ...) \
+  pfx_refuse (error, "%s:%u:%u: " format, (stack)->origin, (word)->line, \
+      (word)->column, ##__VA_ARGS__)
