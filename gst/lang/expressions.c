@@ -83,6 +83,9 @@ parse_name (PfxParser *p)
     return pfx_expr_number (p, name->at, PFX_BASE_BOOL, *name->text == 't');
 
   const PfxSymbol *symbol = pfx_find_symbol (p, name->text);
+  /* A keyword that is on has become 1, so `if (KEYWORD)` works. */
+  if (!symbol && p->keywords && g_hash_table_contains (p->keywords, name->text))
+    return pfx_expr_number (p, name->at, PFX_BASE_BOOL, FALSE);
   /* A variable is zero in its own initialiser. */
   if (!symbol && p->initialising && pfx_token_is (name, p->initialising->name))
     return pfx_cast (p, pfx_expr_number (p, name->at, PFX_BASE_INT, 0),

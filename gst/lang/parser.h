@@ -29,6 +29,7 @@ typedef struct {
   PfxJob *job;
   PfxProgram *program;
   PfxNames names;
+  GHashTable *keywords; /* or NULL */
   PfxSymbol *latest;
   PfxVariable **next_global;
   guint level;

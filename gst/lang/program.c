@@ -137,6 +137,7 @@ pfx_compile (PfxJob *job, PfxFiles *files, const PfxProgramText *text,
   for (; *keywords; keywords++)
     pfx_define_flag (&pp, *keywords);
   start_parser (&parser, job, &prelude->names, job->scratch);
+  parser.keywords = text->keywords;
   parser.in.token = pfx_preprocess (&pp, text->pieces, text->n_pieces);
   pfx_parse_file (&parser);
   find_entries (&parser, pp.pragmas, text->at);

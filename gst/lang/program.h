@@ -166,6 +166,7 @@ typedef struct {
   PfxLocation at;
   const PfxTokens *pieces; /* CGINCLUDE blocks, then the program */
   guint n_pieces;
+  GHashTable *keywords; /* all that its pragmas name */
   PfxTokens sizes[PFX_N_SIZES]; /* NULL where the tag is absent */
 } PfxProgramText;
 

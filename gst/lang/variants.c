@@ -34,12 +34,13 @@ is_pipeline_keyword (const char *keyword)
   return FALSE;
 }
 
-/* multi_compile and shader_feature, with any of their suffixes of scope. */
+/* These pragmas may have suffixes of scope, such as _local_fragment. */
 static gboolean
 declares_keywords (const char *pragma)
 {
   static const char *const scopes[] = { "", "_vertex", "_fragment", NULL };
-  static const char *const stems[] = { "multi_compile", "shader_feature" };
+  static const char *const stems[] = { "multi_compile", "shader_feature",
+    "dynamic_branch" };
 
   for (guint i = 0; i < G_N_ELEMENTS (stems); i++) {
     if (g_str_has_prefix (pragma, stems[i])) {
@@ -168,8 +169,10 @@ read_pragma (
                             line.end - line.start + 1) };
   PfxLocation at = line.start->at;
 
-  if (line.end - line.start == 2 && *line.start->text == 's')
+  if (line.end - line.start == 2 && *line.start->text != 'm')
     set.keywords[set.n_keywords++] = "";
+  for (const PfxToken *t = line.start + 1; t < line.end; t++)
+    g_hash_table_add (pass->text.program.keywords, (gpointer) t->text);
   for (const PfxToken *t = line.start + 1; t < line.end; t++) {
     const char *keyword = t->text[strspn (t->text, "_")] ? t->text : "";
 
@@ -243,6 +246,7 @@ void
 pfx_load_variants (PfxJob *job, PfxLoaded *loaded, PfxLoadedPass *pass)
 {
   pass->keyword_sets = pfx_arena_array (job->keep, sizeof (PfxKeywordSet));
+  pass->text.program.keywords = pfx_arena_table (job->keep);
   pass->variants = pfx_arena_table (job->keep);
   find_keywords (job, loaded, pass);
 

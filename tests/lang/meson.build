@@ -6,6 +6,8 @@ lang_test_lib = static_library('lang-test', 'check.c', fake_host_source,
 foreach name : ['hlsl', 'shaderlab', 'faults']
   test('lang-' + name,
     executable('test-' + name, name + '.c',
+      c_args: '-DTUTORIAL="@0@"'.format(
+        meson.project_source_root() / 'docs' / 'tutorial.md'),
       link_with: lang_test_lib,
       dependencies: core_dep),
     protocol: 'tap',

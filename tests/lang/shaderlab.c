@@ -94,7 +94,7 @@ test_keywords (void)
       "#pragma multi_compile_fog\n#pragma multi_compile _ UNITY_HDR_ON\n"
       "#if BLUR_HIGH\nfloat _Extra;\n#endif",
       "float4 c = 0;\n#if FANCY\nc.x++;\n#endif\n#ifdef _OP_ADD_MORE\nc.y++;\n"
-      "#endif\n#if INVERT\nc.z++;\n#endif\n#if !BLUR_LOW\nc.w = "
+      "#endif\nif (INVERT) c.z++;\n#if !BLUR_LOW\nc.w = "
       "_Extra;\n#endif\n"
       "return c;");
 
@@ -361,6 +361,21 @@ test_files_as_users_save_them (void)
 }
 
 static void
+test_the_tutorials_shaders_load (void)
+{
+  g_autofree char *page = NULL;
+
+  g_assert_true (g_file_get_contents (TUTORIAL, &page, NULL, NULL));
+
+  g_auto (GStrv) blocks = g_strsplit (page, "```hlsl", -1);
+  g_assert_cmpuint (g_strv_length (blocks), >, 1);
+  for (guint i = 1; blocks[i]; i++) {
+    blocks[i][strcspn (blocks[i], "`")] = '\0';
+    fake_host_free (load_text (blocks[i]));
+  }
+}
+
+static void
 test_code (void)
 {
   g_autoptr (FakeHost) fake = fake_host_new (pfx_effect_from_code (
@@ -459,6 +474,8 @@ main (int argc, char **argv)
   g_test_add_func ("/shaderlab/files-beside-it", test_files_beside_it);
   g_test_add_func (
       "/shaderlab/files-as-users-save-them", test_files_as_users_save_them);
+  g_test_add_func (
+      "/shaderlab/the-tutorials-shaders-load", test_the_tutorials_shaders_load);
   g_test_add_func ("/shaderlab/code", test_code);
   g_test_add_func (
       "/shaderlab/built-in-effects-lower", test_built_in_effects_lower);
