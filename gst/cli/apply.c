@@ -6,9 +6,15 @@
 #include "cli/output.h"
 #include "cli/picture.h"
 #include "cli/progress.h"
+#include "cli/subtitles.h"
+#include "host/formats.h"
 
 #define DEFAULT_QUALITY 90
 #define PICTURE_CLIP_LENGTH (5 * GST_SECOND)
+
+/* For formats without alpha, which would else show the colours hidden by it. */
+#define OVER_WHITE "c = float4 (lerp (1, c.rgb, c.a), 1)"
+#define OVER_BLACK "c = float4 (c.rgb * c.a, 1)"
 
 typedef struct {
   const char *in, *effects;
@@ -77,6 +83,10 @@ carry_over (const Job *job, const PfxInput *input, GstPad *pad,
   PfxBranch branch = { .pipeline = input->pipeline, .end = pad };
   g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
   gboolean is_audio = pfx_caps_are (caps, "audio/");
+
+  if (pfx_caps_are (caps, "text/x-raw") && container->subtitle_pad)
+    pfx_subtitles_make_plain (&branch, &caps);
+
   gboolean can_copy = caps && !pfx_stream_was_decoded (pad) &&
       pfx_container_accepts (container, caps);
 
@@ -102,8 +112,7 @@ carry_over (const Job *job, const PfxInput *input, GstPad *pad,
 }
 
 static gboolean
-write_video (
-    const Job *job, PfxInput *input, const GstVideoInfo *info, GError **error)
+write_video (const Job *job, PfxInput *input, GError **error)
 {
   PfxBranch file = { .pipeline = input->pipeline };
   GstElement *muxer = pfx_branch_add (&file, job->container->muxer, NULL);
@@ -114,8 +123,11 @@ write_video (
 
   PfxBranch video = { .pipeline = input->pipeline, .end = input->video };
   add_filtering (&video, job, input);
+  if (input->has_alpha)
+    pfx_branch_add (&video, "postfxshader", "code", OVER_BLACK, NULL);
   GstPad *filtered = video.end;
-  pfx_branch_encode_video (&video, job->container, &job->encoding, info);
+  pfx_branch_encode_video (
+      &video, job->container, &job->encoding, &input->info);
   join_muxer (&video, muxer, job->container->video_pad);
   if (!pfx_branch_finish (&video, error))
     return FALSE;
@@ -153,21 +165,30 @@ take_first_frame (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 }
 
 static gboolean
-write_picture (
-    const Job *job, PfxInput *input, const GstVideoInfo *info, GError **error)
+write_picture (const Job *job, PfxInput *input, GError **error)
 {
   PfxBranch branch = { .pipeline = input->pipeline, .end = input->video };
+  gboolean has_alpha =
+      input->has_alpha && pfx_picture_type_has_alpha (job->picture_type);
   Shot shot = { input->pipeline, NULL };
   gboolean is_deep = g_str_equal (job->picture_type, "png") &&
-      pfx_encoding_is_deep (&job->encoding, info);
+      pfx_encoding_is_deep (&job->encoding, &input->info);
 
   add_filtering (&branch, job, input);
+  if (input->has_alpha && !has_alpha)
+    pfx_branch_add (&branch, "postfxshader", "code", OVER_WHITE, NULL);
+  /* A picture file has no tag for HDR. */
+  if (pfx_transfer_from_video (input->info.colorimetry.transfer) !=
+      PFX_TRANSFER_SDR)
+    pfx_branch_add (&branch, "postfxtonemap", NULL);
   pfx_branch_add (&branch, "videoconvertscale", "method", "lanczos",
       "n-threads", "0", NULL);
   pfx_branch_filter (&branch,
       gst_caps_new_simple ("video/x-raw", "format", G_TYPE_STRING,
-          is_deep ? "RGBA64_LE" : "RGBA", "pixel-aspect-ratio",
-          GST_TYPE_FRACTION, 1, 1, NULL));
+          is_deep         ? "RGBA64_LE"
+              : has_alpha ? "RGBA"
+                          : "RGB",
+          "pixel-aspect-ratio", GST_TYPE_FRACTION, 1, 1, NULL));
   if (!branch.error)
     gst_pad_add_probe (branch.end,
         GST_PAD_PROBE_TYPE_BUFFER | GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM,
@@ -184,8 +205,7 @@ write_picture (
     return FALSE;
 
   PfxPictureOptions options = { job->picture_type, job->encoding.quality,
-    GST_VIDEO_INFO_HAS_ALPHA (info),
-    pfx_is_picture (job->in) ? job->in : NULL };
+    has_alpha, input->is_picture ? job->in : NULL };
   return sample ? pfx_picture_save (sample, job->draft, &options, error)
                 : pfx_fail (error, "%s has no frame in this range", job->in);
 }
@@ -198,18 +218,15 @@ run (const Job *job, GError **error)
     .range = job->range,
     .keeps_coded = keeps_coded,
     .keeps_coded_data = job->container };
-  GstVideoInfo info;
 
-  if (pfx_is_picture (job->in) &&
+  input.is_picture = pfx_is_picture (job->in, !job->container);
+  if (input.is_picture &&
       !(job->container && GST_CLOCK_TIME_IS_VALID (job->range.end)))
     input.range.end =
         input.range.start + (job->container ? PICTURE_CLIP_LENGTH : 1);
   if (!pfx_input_open (&input, job->in, error))
     return FALSE;
-  if (!gst_video_info_from_caps (&info, input.video_caps))
-    return pfx_fail (error, "%s: its video has no known format", job->in);
-  return (job->container ? write_video : write_picture) (
-      job, &input, &info, error);
+  return (job->container ? write_video : write_picture) (job, &input, error);
 }
 
 static gboolean

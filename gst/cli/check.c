@@ -47,7 +47,7 @@ static gboolean
 check_file (
     const char *path, GstCaps *caps, gboolean shows_plan, GError **error)
 {
-  if (pfx_has_extension (path, "cube") || pfx_is_picture (path)) {
+  if (pfx_has_extension (path, "cube") || pfx_is_picture (path, TRUE)) {
     g_autoptr (PfxLut) lut = pfx_lut_load (path, PFX_LUT_AUTO, error);
 
     if (lut && shows_plan) {

@@ -105,10 +105,11 @@ add_vp9 (PfxBranch *branch, gint quality)
   g_autofree char *level =
       g_strdup_printf ("%d", is_lossless ? 0 : rate_factor (quality) * 63 / 51);
 
-  /* The bit rate is a ceiling, here out of reach. */
+  /* The bit rate is a ceiling, here out of reach. vp9enc drains only once at
+   * the end, so it can lose the frames that it looks ahead by. */
   pfx_branch_add (branch, "vp9enc", "end-usage", "cq", "cq-level", level,
       "max-quantizer", is_lossless ? "0" : "63", "target-bitrate", "2000000000",
-      "cpu-used", "2", "row-mt", "true", NULL);
+      "lag-in-frames", "0", "cpu-used", "2", "row-mt", "true", NULL);
   pfx_branch_add (branch, "vp9parse", NULL);
 }
 

@@ -60,6 +60,16 @@ static gboolean
 on_autoplug_continue (
     GstElement *decoder, GstPad *pad, GstCaps *caps, PfxInput *input)
 {
+  guint major, minor, micro, nano;
+
+  /* The older GIF demuxer takes the file's end for an empty read, and tries
+   * again for ever. */
+  gst_version (&major, &minor, &micro, &nano);
+  if (pfx_caps_are (caps, "image/gif") && minor < 26) {
+    GST_ELEMENT_ERROR (decoder, STREAM, NOT_IMPLEMENTED,
+        ("reading a GIF as a video needs GStreamer 1.26"), (NULL));
+    return FALSE;
+  }
   return !input->keeps_coded (caps, input->keeps_coded_data);
 }
 
@@ -102,9 +112,10 @@ on_pad_added (GstElement *decoder, GstPad *pad, PfxInput *input)
     gst_pad_add_probe (
         pad, GST_PAD_PROBE_TYPE_BLOCK_DOWNSTREAM, hold, NULL, NULL) };
   g_array_append_val (input->blocks, block);
-  if (!input->video && pfx_caps_are (caps, "video/x-raw")) {
+  if (!input->video && pfx_caps_are (caps, "video/x-raw") &&
+      gst_video_info_from_caps (&input->info, caps)) {
     input->video = pad;
-    input->video_caps = g_steal_pointer (&caps);
+    input->has_alpha = GST_VIDEO_INFO_HAS_ALPHA (&input->info);
   } else {
     g_ptr_array_add (input->others, pad);
   }
@@ -140,6 +151,16 @@ seek (PfxInput *input, GError **error)
           "it cannot be sought in, so a time range cannot be cut from it");
 }
 
+/* decodebin sorts by kind; the streams' ids are in the file's order. */
+static gint
+compare_streams (gconstpointer a, gconstpointer b)
+{
+  g_autofree char *first = gst_pad_get_stream_id (*(GstPad *const *) a);
+  g_autofree char *second = gst_pad_get_stream_id (*(GstPad *const *) b);
+
+  return g_strcmp0 (first, second);
+}
+
 static gboolean
 open_video (PfxInput *input, const char *path, GError **error)
 {
@@ -166,6 +187,7 @@ open_video (PfxInput *input, const char *path, GError **error)
 
   if (!input->video)
     return pfx_fail (error, "it has no video");
+  g_ptr_array_sort (input->others, compare_streams);
   if (gst_pad_query_duration (input->video, GST_FORMAT_TIME, &duration) &&
       duration > 0)
     input->duration = duration;
@@ -183,11 +205,11 @@ pfx_input_open (PfxInput *input, const char *path, GError **error)
   if (!file)
     return FALSE;
 
-  if (pfx_is_picture (path)) {
+  if (input->is_picture) {
     PfxBranch branch = { .pipeline = input->pipeline };
 
-    input->video_caps = pfx_branch_add_picture (
-        &branch, path, input->range.start, input->range.end);
+    pfx_branch_add_picture (&branch, path, input->range.start, input->range.end,
+        &input->info, &input->has_alpha);
     input->video = branch.end;
     return pfx_branch_finish (&branch, error);
   }
@@ -256,5 +278,4 @@ pfx_input_clear (PfxInput *input)
     gst_object_unref (g_array_index (input->blocks, Block, i).pad);
   g_clear_pointer (&input->blocks, g_array_unref);
   g_clear_pointer (&input->others, g_ptr_array_unref);
-  gst_clear_caps (&input->video_caps);
 }

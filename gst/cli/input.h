@@ -6,6 +6,8 @@
 
 #include "cli/pipeline.h"
 
+#include <gst/video/video.h>
+
 /* The frames whose stream time is from `start` up to, but without, `end`. */
 typedef struct {
   GstClockTime start, end; /* `end` may be GST_CLOCK_TIME_NONE */
@@ -17,12 +19,14 @@ typedef gboolean (*PfxKeepsCoded) (const GstCaps *caps, gconstpointer data);
 typedef struct {
   PfxPipeline *pipeline;
   PfxRange range;
+  gboolean is_picture;
   PfxKeepsCoded keeps_coded;
   gconstpointer keeps_coded_data;
 
   /* Set by pfx_input_open (). */
   GstPad *video; /* raw */
-  GstCaps *video_caps;
+  GstVideoInfo info;
+  gboolean has_alpha;
   GPtrArray *others; /* the pads of the other streams */
   GstClockTime duration; /* of the whole file, or GST_CLOCK_TIME_NONE */
 

@@ -4,6 +4,7 @@
 
 #include "cli/camera.h"
 #include "cli/input.h"
+#include "cli/picture.h"
 
 typedef struct {
   PfxCameraWish camera;
@@ -88,6 +89,7 @@ run (const Show *show, GError **error)
     .keeps_coded = keeps_coded };
   PfxBranch branch = { .pipeline = pipeline };
 
+  input.is_picture = show->file && pfx_is_picture (show->file, FALSE);
   if (show->file && !pfx_input_open (&input, show->file, error))
     return FALSE;
   if (show->file)

@@ -7,7 +7,6 @@
 
 #include <gdk-pixbuf/gdk-pixbuf.h>
 #include <gst/app/gstappsrc.h>
-#include <gst/video/video.h>
 #include <math.h>
 #include <string.h>
 
@@ -18,7 +17,7 @@ typedef struct {
 } Repeater;
 
 gboolean
-pfx_is_picture (const char *path)
+pfx_is_picture (const char *path, gboolean for_one_frame)
 {
   g_autoptr (GFile) file = g_file_new_for_path (path);
   g_autoptr (GFileInfo) info = g_file_query_info (
@@ -26,7 +25,7 @@ pfx_is_picture (const char *path)
   const char *type = info ? g_file_info_get_content_type (info) : NULL;
 
   return type && g_str_has_prefix (type, "image/") &&
-      !g_str_equal (type, "image/gif");
+      (for_one_frame || !g_str_equal (type, "image/gif"));
 }
 
 /* Gray becomes colour, so that a tint shows. */
@@ -75,37 +74,36 @@ repeater_free (gpointer data)
   g_free (data);
 }
 
-GstCaps *
-pfx_branch_add_picture (
-    PfxBranch *branch, const char *path, GstClockTime start, GstClockTime end)
+void
+pfx_branch_add_picture (PfxBranch *branch, const char *path, GstClockTime start,
+    GstClockTime end, GstVideoInfo *info, gboolean *has_alpha)
 {
   g_autoptr (PfxImage) image = pfx_texture_load (path, &branch->error);
   GstElement *source =
       pfx_branch_add (branch, "appsrc", "format", "time", NULL);
   if (!source)
-    return NULL;
+    return;
 
   const PfxLayout *layout = &image->layout;
   GstVideoFormat shallow =
       layout->has_alpha ? GST_VIDEO_FORMAT_RGBA : GST_VIDEO_FORMAT_RGBx;
-  GstVideoInfo info;
-  gst_video_info_set_format (&info,
+  *has_alpha = layout->has_alpha;
+  gst_video_info_set_format (info,
       layout->channels[0].size == 2 ? GST_VIDEO_FORMAT_RGBA64_LE : shallow,
       layout->width, layout->height);
-  info.fps_n = PFX_PICTURE_FPS;
+  info->fps_n = PFX_PICTURE_FPS;
 
-  guint8 *pixels = g_malloc (info.size);
+  guint8 *pixels = g_malloc (info->size);
   for (gint y = 0; y < layout->height; y++)
-    copy_row (image, y, pixels + (gsize) y * info.stride[0]);
+    copy_row (image, y, pixels + (gsize) y * info->stride[0]);
 
-  Repeater repeater = { gst_buffer_new_wrapped (pixels, info.size), start, end,
+  Repeater repeater = { gst_buffer_new_wrapped (pixels, info->size), start, end,
     0 };
   GstAppSrcCallbacks callbacks = { .need_data = on_need_data };
-  GstCaps *caps = gst_video_info_to_caps (&info);
+  g_autoptr (GstCaps) caps = gst_video_info_to_caps (info);
   gst_app_src_set_callbacks (GST_APP_SRC (source), &callbacks,
       g_memdup2 (&repeater, sizeof repeater), repeater_free);
   gst_app_src_set_caps (GST_APP_SRC (source), caps);
-  return caps;
 }
 
 char *
@@ -123,6 +121,13 @@ pfx_picture_type_for (const char *path)
     }
   }
   return NULL;
+}
+
+gboolean
+pfx_picture_type_has_alpha (const char *type)
+{
+  return g_strv_contains (
+      (const char *[]){ "png", "tiff", "webp", "ico", NULL }, type);
 }
 
 /* Only an RGB profile still describes the pixels. */
@@ -149,25 +154,10 @@ static gboolean
 save_pixbuf (const PfxImage *image, const char *path,
     const PfxPictureOptions *options, GBytes *profile, GError **error)
 {
-  gint width = image->layout.width, height = image->layout.height;
   gboolean is_jpeg = g_str_equal (options->type, "jpeg");
-  gboolean is_tiff = g_str_equal (options->type, "tiff");
-  gboolean is_webp = g_str_equal (options->type, "webp");
-  g_autoptr (GdkPixbuf) frame =
-      gdk_pixbuf_new_from_data (image->data[0], GDK_COLORSPACE_RGB, TRUE, 8,
-          width, height, (gint) image->stride[0], NULL, NULL);
-  g_autoptr (GdkPixbuf) result = gdk_pixbuf_new (GDK_COLORSPACE_RGB,
-      options->has_alpha && (is_tiff || is_webp), 8, width, height);
-
-  if (!result)
-    return pfx_fail (error, "not enough memory for the picture");
-  /* A format without alpha shows the picture on white. */
-  if (options->has_alpha && !gdk_pixbuf_get_has_alpha (result))
-    gdk_pixbuf_composite_color (frame, result, 0, 0, width, height, 0, 0, 1, 1,
-        GDK_INTERP_NEAREST, 255, 0, 0, 1, 0xffffff, 0xffffff);
-  else
-    gdk_pixbuf_copy_area (frame, 0, 0, width, height, result, 0, 0);
-
+  g_autoptr (GdkPixbuf) result = gdk_pixbuf_new_from_data (image->data[0],
+      GDK_COLORSPACE_RGB, image->layout.has_alpha, 8, image->layout.width,
+      image->layout.height, (gint) image->stride[0], NULL, NULL);
   g_autofree char *quality = g_strdup_printf ("%d", options->quality);
   g_autofree char *encoded = profile
       ? g_base64_encode (
@@ -175,11 +165,11 @@ save_pixbuf (const PfxImage *image, const char *path,
       : NULL;
   char *keys[3] = { NULL }, *values[3] = { NULL };
   guint count = 0;
-  if (is_jpeg || is_webp) {
+  if (is_jpeg || g_str_equal (options->type, "webp")) {
     keys[count] = "quality";
     values[count++] = quality;
   }
-  if (encoded && (is_jpeg || is_tiff)) {
+  if (encoded && (is_jpeg || g_str_equal (options->type, "tiff"))) {
     keys[count] = "icc-profile";
     values[count] = encoded;
   }
@@ -200,8 +190,9 @@ pfx_picture_save (GstSample *sample, const char *path,
 
   g_autoptr (GBytes) profile = read_profile (options->original);
   PfxImage image = {
-    .layout = pfx_layout_packed (
-        info.width, info.height, 4, GST_VIDEO_INFO_COMP_DEPTH (&info, 0) / 8),
+    .layout = pfx_layout_packed (info.width, info.height,
+        GST_VIDEO_INFO_N_COMPONENTS (&info),
+        GST_VIDEO_INFO_COMP_DEPTH (&info, 0) / 8),
     .data = { GST_VIDEO_FRAME_PLANE_DATA (&frame, 0) },
     .stride = { GST_VIDEO_FRAME_PLANE_STRIDE (&frame, 0) },
   };

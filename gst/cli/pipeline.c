@@ -147,7 +147,8 @@ package_of (const char *factory)
     { "^x264", "gstreamer1.0-plugins-ugly" },
     { "^avenc_", "gstreamer1.0-libav" },
     { "^(x265|mpegts|h26.parse|vp9parse)", "gstreamer1.0-plugins-bad" },
-    { "^(vp9|jpeg|v4l2|auto|videoflip)|mux$", "gstreamer1.0-plugins-good" },
+    { "^(vp9|jpeg|v4l2|auto|videoflip|capssetter)|mux$",
+        "gstreamer1.0-plugins-good" },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (packages); i++) {
