@@ -21,6 +21,7 @@ typedef struct {
   const char *draft;
   PfxRange range;
   PfxEncoding encoding;
+  gboolean video_only;
   const PfxContainer *container; /* or else */
   const char *picture_type;
 } Job;
@@ -93,7 +94,7 @@ carry_over (const Job *job, const PfxInput *input, GstPad *pad,
   if (!is_audio &&
       !(can_copy && is_subtitle (caps) && container->subtitle_pad)) {
     pfx_warn ("leaving out %s",
-        is_subtitle (caps) ? "subtitles that this container cannot hold"
+        is_subtitle (caps)                  ? "subtitles, which only .mkv keeps"
             : pfx_caps_are (caps, "video/") ? "a further video stream"
                                             : "a stream of data");
     return TRUE;
@@ -131,7 +132,7 @@ write_video (const Job *job, PfxInput *input, GError **error)
   join_muxer (&video, muxer, job->container->video_pad);
   if (!pfx_branch_finish (&video, error))
     return FALSE;
-  for (guint i = 0; i < input->others->len; i++) {
+  for (guint i = 0; i < input->others->len && !job->video_only; i++) {
     if (!carry_over (job, input, input->others->pdata[i], muxer, error))
       return FALSE;
   }
@@ -217,7 +218,7 @@ run (const Job *job, GError **error)
   g_auto (PfxInput) input = { .pipeline = pipeline,
     .range = job->range,
     .keeps_coded = keeps_coded,
-    .keeps_coded_data = job->container };
+    .keeps_coded_data = job->video_only ? NULL : job->container };
 
   input.is_picture = pfx_is_picture (job->in, !job->container);
   if (input.is_picture &&
@@ -265,6 +266,8 @@ pfx_apply (GOptionContext *context, char **argv, GError **error)
         "Leave out the frames before this time", "TIME" },
     { "end", 0, 0, G_OPTION_ARG_STRING, &end,
         "Leave out the frames from this time on", "TIME" },
+    { "video-only", 0, 0, G_OPTION_ARG_NONE, &job.video_only,
+        "Leave out sound and subtitles", NULL },
     { NULL },
   };
   g_auto (GStrv) arguments =

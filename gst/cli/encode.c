@@ -6,13 +6,11 @@
 
 #define AAC_BITS_PER_SAMPLE 2
 
+/* mp4mux and qtmux take subtitles, but cut the last one short. */
 static const PfxContainer containers[] = {
-  { "mp4", "mp4mux", "video_%u", "audio_%u", "subtitle_%u", "h264", "h265",
-      TRUE },
-  { "m4v", "mp4mux", "video_%u", "audio_%u", "subtitle_%u", "h264", "h265",
-      TRUE },
-  { "mov", "qtmux", "video_%u", "audio_%u", "subtitle_%u", "h264", "h265",
-      TRUE },
+  { "mp4", "mp4mux", "video_%u", "audio_%u", NULL, "h264", "h265", TRUE },
+  { "m4v", "mp4mux", "video_%u", "audio_%u", NULL, "h264", "h265", TRUE },
+  { "mov", "qtmux", "video_%u", "audio_%u", NULL, "h264", "h265", TRUE },
   { "mkv", "matroskamux", "video_%u", "audio_%u", "subtitle_%u", "h264", "h265",
       FALSE },
   { "webm", "webmmux", "video_%u", "audio_%u", NULL, "vp9", "vp9", FALSE },

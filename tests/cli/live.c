@@ -1,0 +1,135 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* postfx live, seen on the screen of an X server of the test's own. */
+
+#include "command.h"
+
+#include <signal.h>
+
+static gboolean has_display;
+
+static GSubprocess *
+start_display (void)
+{
+  /* The time limit ends it, should the test abort. */
+  GSubprocess *server = g_subprocess_new (
+      G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE, NULL,
+      "timeout", "900", "Xvfb", "-displayfd", "1", "-noreset", "-screen", "0",
+      "128x128x24", NULL);
+  g_autoptr (GDataInputStream) said =
+      g_data_input_stream_new (g_subprocess_get_stdout_pipe (server));
+  g_autofree char *number =
+      g_data_input_stream_read_line (said, NULL, NULL, NULL);
+  g_autofree char *display = g_strconcat (":", number, NULL);
+
+  has_display = number != NULL;
+  g_setenv ("DISPLAY", display, TRUE);
+  g_unsetenv ("WAYLAND_DISPLAY");
+  g_setenv ("GST_PLUGIN_FEATURE_RANK",
+      "ximagesink:MAX,xvimagesink:NONE,glimagesink:NONE,"
+      "kmssink:NONE,waylandsink:NONE,dfbvideosink:NONE,fbdevsink:NONE",
+      TRUE);
+  return server;
+}
+
+static gboolean
+lacks_display (void)
+{
+  if (!has_display)
+    g_test_skip ("Xvfb is not installed");
+  return !has_display;
+}
+
+static void
+wait_for_colour (GSubprocess *process, guint rgb)
+{
+  for (guint tries = 0; tries < 1000 && g_subprocess_get_identifier (process);
+       tries++) {
+    g_autoptr (GPtrArray) shots =
+        launch ("ximagesrc num-buffers=1 use-damage=false show-pointer=false ! "
+                "appsink name=out sync=false");
+
+    if (colour_distance (test_frame_get_rgb (shots->pdata[0], 30, 20), rgb) <
+        12)
+      return;
+    g_usleep (30000);
+  }
+  g_subprocess_force_exit (process);
+  command_finish (process, 0, "the window never showed the colour");
+}
+
+static void
+test_saving_changes_the_window (void)
+{
+  if (lacks_display ())
+    return;
+
+  test_write ("live.stack", "postfx multiply-color=0 add-color=0xff0000");
+  GSubprocess *process = command_start ("live --test --size 96x64 live.stack");
+  wait_for_colour (process, 0xff0000);
+
+  test_write ("live.stack", "postfx multiply-colour=0");
+  g_autoptr (GDataInputStream) said =
+      g_data_input_stream_new (g_subprocess_get_stdout_pipe (process));
+  g_filter_input_stream_set_close_base_stream (
+      G_FILTER_INPUT_STREAM (said), FALSE);
+  g_autofree char *warning =
+      g_data_input_stream_read_line (said, NULL, NULL, NULL);
+  g_assert_true (
+      g_pattern_match_simple ("postfx: warning: *live.stack:1:8: *", warning));
+  wait_for_colour (process, 0xff0000);
+
+  test_write ("live.stack", "postfx multiply-color=0 add-color=0x00ff00");
+  wait_for_colour (process, 0x00ff00);
+  g_subprocess_send_signal (process, SIGINT);
+  command_finish (process, 0, "^$");
+}
+
+static void
+test_a_file_loops (void)
+{
+  if (lacks_display ())
+    return;
+
+  g_ptr_array_unref (
+      launch ("videotestsrc num-buffers=12 ! "
+              "video/x-raw,format=I420,width=96,height=64,framerate=10/1 ! "
+              "x264enc ! mp4mux ! filesink location=loop.mp4"));
+  test_write_shader ("clock.shader", "", "", "",
+      "c.rgb = _Time.y < 0.6 ? float3 (0, 0, 1) : float3 (1, 1, 0);");
+  GSubprocess *process = command_start ("live --file loop.mp4 clock.shader");
+  wait_for_colour (process, 0xffff00);
+  wait_for_colour (process, 0x0000ff);
+  wait_for_colour (process, 0xffff00);
+  g_subprocess_send_signal (process, SIGTERM);
+  command_finish (process, 0, "^$");
+}
+
+static void
+test_faults_are_named (void)
+{
+  g_autofree char *display = g_strdup (g_getenv ("DISPLAY"));
+
+  test_write ("plain-file", "");
+  command_expect ("live --test --output plain-file ''", 1, "plain-file");
+  command_expect ("live --test --file a.mp4 ''", 2, "only one of");
+  g_unsetenv ("DISPLAY");
+  command_expect ("live --test ''", 1, "cannot open a window");
+  g_setenv ("DISPLAY", display, TRUE);
+}
+
+int
+main (int argc, char **argv)
+{
+  command_init (&argc, &argv);
+  g_test_add_func (
+      "/live/saving-changes-the-window", test_saving_changes_the_window);
+  g_test_add_func ("/live/a-file-loops", test_a_file_loops);
+  g_test_add_func ("/live/faults-are-named", test_faults_are_named);
+
+  g_autoptr (GSubprocess) server = start_display ();
+  int status = test_run ();
+  g_subprocess_send_signal (server, SIGTERM);
+  g_subprocess_wait (server, NULL, NULL);
+  return status;
+}
