@@ -63,7 +63,9 @@ add_filtering (PfxBranch *branch, const Job *job, const PfxInput *input)
   pfx_branch_add (
       branch, "queue", "max-size-buffers", "4", "max-size-bytes", "0", NULL);
   pfx_input_trim (input, input->video);
-  pfx_branch_make_upright (branch);
+  /* A picture is upright already, and videoflip has no 16-bit RGB. */
+  if (!input->is_picture)
+    pfx_branch_make_upright (branch);
   pfx_branch_add_effects (branch, job->effects);
 }
 
@@ -182,8 +184,14 @@ write_picture (const Job *job, PfxInput *input, GError **error)
   if (pfx_transfer_from_video (input->info.colorimetry.transfer) !=
       PFX_TRANSFER_SDR)
     pfx_branch_add (&branch, "postfxtonemap", NULL);
-  pfx_branch_add (&branch, "videoconvertscale", "method", "lanczos",
-      "n-threads", "0", NULL);
+  /* videoconvert's 8-bit matrix is up to three codes too dark. */
+  if (!input->is_picture) {
+    pfx_branch_add (&branch, "videoconvert", NULL);
+    pfx_branch_filter (
+        &branch, gst_caps_from_string ("video/x-raw, format=RGBA64_LE"));
+  }
+  pfx_branch_add (&branch, "videoconvertscale", "method", "lanczos", "dither",
+      "none", "n-threads", "0", NULL);
   pfx_branch_filter (&branch,
       gst_caps_new_simple ("video/x-raw", "format", G_TYPE_STRING,
           is_deep         ? "RGBA64_LE"

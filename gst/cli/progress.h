@@ -16,5 +16,6 @@ typedef struct {
 /* Counts the frames that pass `pad`. */
 void pfx_progress_watch (
     PfxProgress *progress, const PfxInput *input, GstPad *pad);
-void pfx_progress_draw (gpointer progress);
+/* `data` is the PfxProgress. */
+void pfx_progress_draw (gpointer data);
 void pfx_progress_erase (const PfxProgress *progress);

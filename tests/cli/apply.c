@@ -164,14 +164,34 @@ test_depth_and_colour_tags_survive (void)
       ((TestFrame *) shallow->pdata[0])->info.finfo->name, ==, "I420");
 }
 
+/* As phones do: a quarter turn in the track header's matrix. */
+static void
+mark_as_turned (const char *path)
+{
+  enum {
+    AT_MATRIX = 44,
+    ONE = 0x10000
+  };
+  static const gint32 turn[] = { 0, ONE, 0, -ONE, 0 };
+  g_autofree char *data = NULL;
+  gsize size, at = 0;
+
+  g_assert_true (g_file_get_contents (path, &data, &size, NULL));
+  while (memcmp (data + at, "tkhd", 4) != 0)
+    at++;
+  for (guint i = 0; i < G_N_ELEMENTS (turn); i++)
+    GST_WRITE_UINT32_BE (data + at + AT_MATRIX + 4 * i, turn[i]);
+  test_write_bytes (path, data, size);
+}
+
 /* The effect paints the left of the upright picture. */
 static void
 test_rotation_comes_before_the_effects (void)
 {
   make ("videotestsrc pattern=black num-buffers=3 ! "
-        "video/x-raw,format=I420,width=96,height=64 ! "
-        "taginject tags=image-orientation=rotate-90 ! " H264
+        "video/x-raw,format=I420,width=96,height=64 ! " H264
         " ! mp4mux ! filesink location=phone.mp4");
+  mark_as_turned ("phone.mp4");
   command_run (
       "apply phone.mp4 upright.mp4 'postfxshader code=\"c.rgb = uv.x < 0.5\"'");
 

@@ -42,14 +42,15 @@ INPUTS = [
 ]
 COPIES = {"frame.png": "logo.png", "clips/a b.mp4": "in.mp4", "clips/c.mp4": "in.mp4"}
 
-# What a block that names a file must have made of it: frames, and part of their caps.
+# What a block that names a file must have made of it: frames, and something from
+# the log of their caps and times.
 RESULTS = {
     "out.mp4": (30, "width=(int)160"),
     "marked.mp4": (30, "width=(int)160"),
     "sdr.mp4": (3, "colorimetry=(string)bt709"),
     "lake.mp4": (60, "framerate=(fraction)30/1"),
-    "whole.mp4": (30, "framerate=(fraction)10/1"),
-    "edit.ogv": (20, "width=(int)160"),
+    "whole.mp4": (30, "pts: 0:00:02.900"),
+    "edit.ogv": (60, "width=(int)1280"),
 }
 
 
@@ -85,13 +86,13 @@ def run_block(language, text, folder):
     run(["bash", "-euo", "pipefail", "-c", text] if language == "sh"
         else [find_python(), "-c", text], folder)
 
-    for name, (frames, caps) in RESULTS.items():
+    for name, (frames, sign) in RESULTS.items():
         if re.search(rf"\b{name}", text):
             log = launch(f"filesrc location={name} ! decodebin ! video/x-raw ! "
                          "identity silent=false ! fakesink", folder)
             found = log.count("last-message = chain")
-            if found != frames or caps not in log:
-                raise RuntimeError(f"{name} has {found} frames; expected {frames}, with {caps}")
+            if found != frames or sign not in log:
+                raise RuntimeError(f"{name} has {found} frames; expected {frames}, with {sign}")
 
 
 def find_python():
