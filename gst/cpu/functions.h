@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* Transcendental functions without branches or tables, so that loops over them
- * vectorise. Each is a series on a reduced argument. */
+ * vectorise. Each is a polynomial through Chebyshev nodes, on a reduced
+ * argument. Their speed is that of their longest chain of operations. */
 
 #pragma once
 
@@ -16,54 +17,47 @@ pfx_sqrtf (float x)
   return sqrtf (x < 0 && x > PFX_ALMOST_ZERO ? 0 : x);
 }
 
+/* Infinity and numbers too big to round become `limit`; NaN does too. */
+PFX_INLINE float
+pfx_limitf (float x, float limit)
+{
+  gint32 size = (gint32) (pfx_float_bits (x) & G_MAXINT32),
+         most = (gint32) pfx_float_bits (limit);
+
+  return pfx_bits_float (
+      MIN (size, most) | (pfx_float_bits (x) & ~(guint32) G_MAXINT32));
+}
+
+PFX_INLINE float
+pfx_keep_nan (float result, float x)
+{
+  return pfx_bits_float (pfx_float_bits (result) | -(guint32) (isnan (x) != 0));
+}
+
+/* Zero below -126.5, and at most 2^127. */
 PFX_INLINE float
 pfx_exp2f (float x)
 {
-  float bounded = x < -127 ? -127 : x;
-  bounded = bounded > 128 ? 128 : bounded;
-  float rounded = bounded + PFX_ROUNDER;
-  float f = bounded - (rounded - PFX_ROUNDER);
-  float series = 1.5403530e-4f;
+  float bounded = pfx_limitf (x, 127), rounded = bounded + PFX_ROUNDER;
+  float f = bounded - (rounded - PFX_ROUNDER), f2 = f * f;
+  float low = 0.693147181f * f + 1, middle = 0.0555038101f * f + 0.24022349f;
+  float high = 0.00133813025f * f + 0.00966636852f;
 
-  series = series * f + 1.3333558e-3f;
-  series = series * f + 9.6181291e-3f;
-  series = series * f + 5.5504109e-2f;
-  series = series * f + 2.4022651e-1f;
-  series = series * f + 6.9314718e-1f;
-  /* The exponents of -127 and 128 spell zero and infinity. */
-  return (series * f + 1) *
-      pfx_bits_float ((pfx_float_bits (rounded) + 127) << 23);
+  return ((high * f2 + middle) * f2 + low) *
+      pfx_keep_nan (pfx_bits_float ((pfx_float_bits (rounded) + 127) << 23), x);
 }
 
-/* For x from 0 up, where 0 gives -127. */
+/* At zero it is `floor`. */
 PFX_INLINE float
-pfx_log2f_positive (float x)
+pfx_log2f (float x, float floor)
 {
   guint32 root_half = 0x3f3504f3, moved = pfx_float_bits (x) - root_half;
   float mantissa = pfx_bits_float ((moved & 0x7fffff) + root_half);
   float s = (mantissa - 1) / (mantissa + 1), s2 = s * s;
-  float series = 0.41219858f;
+  float at_edge = x > PFX_ALMOST_ZERO ? floor : NAN;
+  float whole = x > 0 ? (float) ((gint32) moved >> 23) : at_edge;
 
-  series = series * s2 + 0.57707802f;
-  series = series * s2 + 0.96179669f;
-  series = series * s2 + 2.88539008f;
-  return series * s + (float) ((gint32) moved >> 23);
-}
-
-PFX_INLINE float
-pfx_log2f (float x)
-{
-  float at_edge = x > PFX_ALMOST_ZERO ? -INFINITY : NAN;
-
-  return x > 0 ? pfx_log2f_positive (x) : at_edge;
-}
-
-PFX_INLINE float
-pfx_powf (float x, float y)
-{
-  float at_edge = x > PFX_ALMOST_ZERO ? -1e30f : NAN;
-
-  return pfx_exp2f (y * (x > 0 ? pfx_log2f_positive (x) : at_edge));
+  return ((0.59576567f * s2 + 0.961588813f) * s2 + 2.88539042f) * s + whole;
 }
 
 /* The sine of x + turn * pi, where turn is 0 or a half. */
@@ -75,15 +69,15 @@ pfx_sinf (float x, float turn)
   /* Pi in three parts, whose multiples are exact. */
   float r = ((x - k * 3.140625f) - k * 9.67502594e-4f) - k * 1.50995799e-7f;
 
-  r = r < -1.6f ? -1.6f : r;
-  r = r > 1.6f ? 1.6f : r;
-  float r2 = r * r, series = -2.5052108e-8f;
-  series = series * r2 + 2.7557319e-6f;
-  series = series * r2 - 1.9841270e-4f;
-  series = series * r2 + 8.3333333e-3f;
-  series = series * r2 - 1.6666667e-1f;
-  return pfx_bits_float (
-      pfx_float_bits (series * r2 * r + r) ^ pfx_float_bits (rounded) << 31);
+  r = pfx_limitf (r, 1.575f);
+  float r2 = r * r, r4 = r2 * r2;
+  float low = 0.00833324068f * r2 - 0.166666659f,
+        high = 2.63412212e-06f * r2 - 0.000198225432f;
+  float sine = (high * r4 + low) * (r2 * r) + r;
+
+  return pfx_keep_nan (
+      pfx_bits_float (pfx_float_bits (sine) ^ pfx_float_bits (rounded) << 31),
+      x);
 }
 
 PFX_INLINE float

@@ -1,18 +1,20 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Only the loads are scalar. Addresses before them and filtering after them are
- * loops of their own, over a batch that stays in the first cache. */
+/* Only the loads are scalar. Addresses are found first, for a batch that stays
+ * in the first cache; then each word is loaded once, for all the channels in
+ * it. */
 
 #include "cpu/gather.h"
 #include "cpu/vector.h"
 
 #include <math.h>
 
-#define BATCH 128
+#define BATCH 256
 
 /* Along one axis: byte offsets of two samples, and the second one's weight. */
 typedef struct {
-  guint32 first[BATCH], second[BATCH];
+  guint32 first[BATCH],
+      second[BATCH]; /* only repeating reads need the second */
   float weight[BATCH];
 } Neighbours;
 
@@ -20,154 +22,238 @@ typedef struct {
   gint count; /* of samples */
   gint pixels; /* that positions count in */
   guint32 step;
-  gboolean repeats;
 } Axis;
 
-/* While it clamps, and has two samples, the second always follows the first. */
 PFX_INLINE void
-locate (Neighbours *restrict out, const float *restrict at, Axis axis, gint n)
+locate_repeating (
+    Neighbours *restrict out, const float *restrict at, Axis axis, gint n)
 {
   float size = (float) axis.pixels;
-  gint last = axis.count - 1, shift = axis.pixels != axis.count;
+  gint shift = axis.pixels != axis.count;
 
-  if (axis.repeats) {
-    for (gint i = 0; i < n; i++) {
-      float whole = floorf (at[i]);
-      gint cell = (gint) pfx_clampf (
-          whole - size * floorf ((whole + 0.5f) * (1 / size)), 0, size - 1);
-      gint next = cell == axis.pixels - 1 ? 0 : cell + 1;
-
-      out->first[i] = (cell >> shift) * axis.step;
-      out->second[i] = (next >> shift) * axis.step;
-      out->weight[i] = pfx_clampf (at[i] - whole, 0, 1);
-    }
-    return;
-  }
-
-  gint last_pair = MAX (last - 1, 0);
-  guint32 to_second = last > 0 ? axis.step : 0;
   for (gint i = 0; i < n; i++) {
-    float position = pfx_clampf (at[i], 0, size - 1);
+    float whole = floorf (at[i]);
+    gint cell = (gint) pfx_clamp_up_to (
+        whole - size * floorf ((whole + 0.5f) * (1 / size)), size - 1);
+    gint next = cell == axis.pixels - 1 ? 0 : cell + 1;
+
+    out->first[i] = (cell >> shift) * axis.step;
+    out->second[i] = (next >> shift) * axis.step;
+    out->weight[i] = pfx_clamp_up_to (at[i] - whole, 1);
+  }
+}
+
+/* The second sample is the next one, even at the far edge. */
+PFX_INLINE void
+locate_clamped (Neighbours *restrict out, const float *restrict at, Axis axis,
+    gint shift, gint n)
+{
+  gint last_pair = MAX (axis.count - 2, 0);
+
+  for (gint i = 0; i < n; i++) {
+    float position = pfx_clamp_up_to (at[i], (float) axis.pixels - 1);
     gint cell = MIN ((gint) position >> shift, last_pair);
     float weight = position - (float) ((cell << shift) + shift);
 
     out->first[i] = cell * axis.step;
-    out->second[i] = cell * axis.step + to_second;
-    out->weight[i] = pfx_clampf (weight, 0, 1);
+    out->weight[i] = shift ? pfx_clamp_up_to (weight, 1) : weight;
   }
 }
 
 PFX_INLINE void
-locate_whole (
-    Neighbours *restrict out, const float *restrict at, Axis axis, gint n)
+locate (Neighbours *restrict out, const float *restrict at, Axis axis,
+    gboolean repeats, gboolean filters, gint n)
 {
-  if (axis.repeats) {
-    locate (out, at, axis, n);
+  if (repeats) {
+    locate_repeating (out, at, axis, n);
+  } else if (!filters) {
+    for (gint i = 0; i < n; i++)
+      out->first[i] =
+          (gint) pfx_clamp_up_to (at[i], (float) axis.count - 1) * axis.step;
+  } else if (axis.pixels == axis.count) {
+    locate_clamped (out, at, axis, 0, n);
+  } else {
+    locate_clamped (out, at, axis, 1, n);
+  }
+  for (gint i = n; i % PFX_LANES != 0; i++) {
+    out->first[i] = out->second[i] = 0;
+    out->weight[i] = 0;
+  }
+}
+
+/* The channels that lie in one word. */
+typedef struct {
+  const guint8 *corners[4]; /* top left, top right, bottom left, bottom right */
+  const guint32 *offsets[4];
+  const float *x_weights, *y_weights;
+  guint n_channels;
+  guint shifts[4];
+  guint32 mask; /* 0 for a float */
+  float *results[4];
+} Words;
+
+PFX_INLINE guint32
+load_word (const guint8 *at, guint size)
+{
+  guint32 word;
+  guint16 half;
+
+  if (size == 1)
+    return *at;
+  if (size == 2) {
+    memcpy (&half, at, sizeof half);
+    return half;
+  }
+  memcpy (&word, at, sizeof word);
+  return word;
+}
+
+PFX_INLINE void
+load_words (PfxWords *words, const guint8 *base, const guint32 *at, guint size)
+{
+  *words = (PfxWords){ load_word (base + at[0], size),
+    load_word (base + at[1], size), load_word (base + at[2], size),
+    load_word (base + at[3], size), load_word (base + at[4], size),
+    load_word (base + at[5], size), load_word (base + at[6], size),
+    load_word (base + at[7], size) };
+}
+
+PFX_INLINE double
+load_long (const guint8 *at)
+{
+  double bits;
+
+  memcpy (&bits, at, sizeof bits);
+  return bits;
+}
+
+/* Two neighbours come in one load. */
+PFX_INLINE void
+load_pairs (PfxWords pair[2], const guint8 *base, const guint32 *at, guint size)
+{
+  typedef double Longs __attribute__ ((vector_size (32)));
+
+  if (size < 4) {
+    load_words (&pair[0], base, at, 2 * size);
+    pair[1] = pair[0] >> 8 * size;
     return;
   }
-  for (gint i = 0; i < n; i++)
-    out->first[i] =
-        (gint) pfx_clampf (at[i], 0, (float) axis.count - 1) * axis.step;
+
+  PfxFloats a =
+      (PfxFloats) (Longs){ load_long (base + at[0]), load_long (base + at[1]),
+        load_long (base + at[4]), load_long (base + at[5]) };
+  PfxFloats b =
+      (PfxFloats) (Longs){ load_long (base + at[2]), load_long (base + at[3]),
+        load_long (base + at[6]), load_long (base + at[7]) };
+  pair[0] =
+      (PfxWords) __builtin_shufflevector (a, b, 0, 2, 8, 10, 4, 6, 12, 14);
+  pair[1] =
+      (PfxWords) __builtin_shufflevector (a, b, 1, 3, 9, 11, 5, 7, 13, 15);
 }
 
 PFX_INLINE void
-load_sized (guint32 *restrict words, const guint8 *base,
-    const guint32 *restrict offsets, gsize size, gint n)
+blend (const Words *w, guint n_corners, guint size, gboolean paired,
+    gboolean is_float, gint n)
 {
-#pragma GCC unroll 8
-  for (gint i = 0; i < n; i++) {
-    guint32 word = 0;
-    guint16 half;
+  for (gint i = 0; i < n; i += PFX_LANES) {
+    PfxWords words[4] = { 0 };
 
-    if (size == 2) {
-      memcpy (&half, base + offsets[i], 2);
-      word = half;
-    } else if (size == 1) {
-      word = base[offsets[i]];
-    } else {
-      memcpy (&word, base + offsets[i], 4);
+#pragma GCC unroll 4
+    for (guint k = 0; k < n_corners; k += paired ? 2 : 1) {
+      if (paired)
+        load_pairs (&words[k], w->corners[k], w->offsets[0] + i, size);
+      else
+        load_words (&words[k], w->corners[k], w->offsets[k] + i, size);
     }
-    words[i] = word;
+    for (guint c = 0; c < (is_float || size == 1 ? 1 : w->n_channels); c++) {
+      PfxFloats v[4];
+
+#pragma GCC unroll 4
+      for (guint k = 0; k < n_corners; k++)
+        v[k] = is_float
+            ? (PfxFloats) words[k]
+            : __builtin_convertvector(
+                  (PfxInts) ((size == 1 ? words[k] : words[k] >> w->shifts[c]) &
+                      w->mask),
+                  PfxFloats);
+#pragma GCC unroll 4
+      for (guint k = 0; k + 1 < n_corners; k += 2)
+        v[k] += (v[k + 1] - v[k]) * *(const PfxFloats *) (w->x_weights + i);
+      if (n_corners == 4)
+        v[0] += (v[2] - v[0]) * *(const PfxFloats *) (w->y_weights + i);
+      *(PfxFloats *) (w->results[c] + i) = v[0];
+    }
   }
 }
 
-/* Vectorised, these loads would only be taken apart and put together again. */
-#ifndef __clang__
-__attribute__ ((optimize ("no-tree-vectorize")))
-#endif
-static void
-load (guint32 *words, const guint8 *base, const guint32 *offsets, guint size,
-    gint n)
+PFX_INLINE void
+blend_sized (
+    const Words *w, guint n_corners, guint size, gboolean paired, gint n)
 {
-  if (size == 4)
-    load_sized (words, base, offsets, 4, n);
+  if (size == 1)
+    blend (w, n_corners, 1, paired, FALSE, n);
   else if (size == 2)
-    load_sized (words, base, offsets, 2, n);
+    blend (w, n_corners, 2, paired, FALSE, n);
+  else if (w->mask)
+    blend (w, n_corners, 4, paired, FALSE, n);
   else
-    load_sized (words, base, offsets, 1, n);
+    blend (w, n_corners, 4, paired, TRUE, n);
 }
 
-PFX_INLINE void
-load_corner (guint32 *restrict words, const guint8 *base, const guint32 *x,
-    const guint32 *y, guint size, gint n)
+/* The branches give the compiler constants. */
+PFX_VECTORISED static void
+blend_words (Words w, guint n_corners, guint size, gboolean paired, gint n)
 {
-  guint32 offsets[BATCH];
-
-  for (gint i = 0; y && i < n; i++)
-    offsets[i] = x[i] + y[i];
-  load (words, base, y ? offsets : x, size, n);
+  if (n_corners == 1)
+    blend_sized (&w, 1, size, FALSE, n);
+  else if (n_corners == 2 && paired)
+    blend_sized (&w, 2, size, TRUE, n);
+  else if (n_corners == 2)
+    blend_sized (&w, 2, size, FALSE, n);
+  else if (paired)
+    blend_sized (&w, 4, size, TRUE, n);
+  else
+    blend_sized (&w, 4, size, FALSE, n);
 }
 
-/* Where a channel lies in a loaded word. */
 typedef struct {
-  guint32 shift, mask;
-  gboolean is_float;
-} Field;
+  PfxOp op;
+  gboolean repeats;
+  const float *at[2];
+  gint n;
+  Axis axes[2]; /* that `offsets` are for */
+  Neighbours x, y;
+  guint32 sums[4][BATCH];
+  const guint32 *offsets[4]; /* by corner */
+} Batch;
 
-PFX_INLINE float
-extract (guint32 word, guint32 shift, Field field)
+PFX_VECTORISED static void
+locate_batch (Batch *b, Axis across, Axis down)
 {
-  return field.is_float ? pfx_bits_float (word)
-                        : (float) (gint32) (word >> shift & field.mask);
-}
+  gint n = (b->n + PFX_LANES - 1) & -PFX_LANES;
 
-/* Corners are top left, top right, bottom left, bottom right. */
-PFX_INLINE void
-blend (float *restrict out, const guint32 *const corners[4], Field field,
-    guint32 right_shift, const float *restrict fx, const float *restrict fy,
-    gint n)
-{
-  const guint32 *a = corners[0], *b = corners[1], *c = corners[2],
-                *d = corners[3];
+  locate (&b->x, b->at[0], across, b->repeats, b->op != PFX_OP_FETCH, b->n);
+  if (b->at[1])
+    locate (&b->y, b->at[1], down, b->repeats, b->op == PFX_OP_SAMPLE, b->n);
 
-  for (gint i = 0; i < n; i++) {
-    float value = extract (a[i], field.shift, field);
+  for (guint k = 0; k < 4; k++) {
+    const guint32 *restrict x = k & 1 ? b->x.second : b->x.first;
+    const guint32 *restrict y = k & 2 ? b->y.second : b->y.first;
+    guint32 *restrict sums = b->sums[k];
 
-    if (fx)
-      value += (extract (b[i], right_shift, field) - value) * fx[i];
-    if (fy) {
-      float lower = extract (c[i], field.shift, field);
-
-      lower += (extract (d[i], right_shift, field) - lower) * fx[i];
-      value += (lower - value) * fy[i];
+    if (k > 0 && (!b->repeats || b->op == PFX_OP_FETCH)) {
+      b->offsets[k] = b->offsets[0];
+      continue;
     }
-    out[i] = value;
+    for (gint i = 0; b->at[1] && i < n; i++)
+      sums[i] = x[i] + y[i];
+    b->offsets[k] = b->at[1] ? sums : x;
   }
+  b->axes[0] = across;
+  b->axes[1] = down;
 }
 
-PFX_INLINE void
-blend_for (PfxOp op, float *out, const guint32 *const corners[4], Field field,
-    guint32 right_shift, const Neighbours *x, const Neighbours *y, gint n)
-{
-  if (op == PFX_OP_SAMPLE)
-    blend (out, corners, field, right_shift, x->weight, y->weight, n);
-  else if (op == PFX_OP_STRETCH)
-    blend (out, corners, field, right_shift, x->weight, NULL, n);
-  else
-    blend (out, corners, field, right_shift, NULL, NULL, n);
-}
-
-/* A word holds a whole texel where it can, and so serves all its channels. */
+/* A word holds a whole texel where it can. */
 static guint
 word_size (const PfxLayout *layout, const PfxChannel *channel)
 {
@@ -178,156 +264,70 @@ word_size (const PfxLayout *layout, const PfxChannel *channel)
                                                               : channel->size;
 }
 
-PFX_VECTORISED static void
-filter_batch (PfxOp op, const PfxImage *image, gboolean repeats,
-    const float *const at[3], gint row, float *const results[4], gint n)
+/* Does channel `first` and the others in its word, and clears their results. */
+static void
+gather_word (
+    Batch *b, const PfxImage *image, gint row, guint first, float *results[4])
 {
   const PfxLayout *layout = &image->layout;
-  Neighbours x, y;
-  guint32 words[4][BATCH];
-  Axis located[2] = { { 0 }, { 0 } };
-  const guint8 *loaded = NULL;
+  const PfxChannel *channel = &layout->channels[first];
+  gint width = pfx_channel_width (layout, first),
+       height = pfx_channel_height (layout, first);
+  gboolean in_pixels = b->op == PFX_OP_SAMPLE;
+  gssize stride = image->stride[channel->plane];
+  Axis axes[2] = { { width, in_pixels ? layout->width : width, channel->step },
+    { height, in_pixels ? layout->height : height, stride } };
 
-  for (guint c = 0; c < 4; c++) {
-    const PfxChannel *channel = &layout->channels[c];
+  if (memcmp (axes, b->axes, sizeof axes) != 0)
+    locate_batch (b, axes[0], axes[1]);
 
-    if (!results[c])
-      continue;
-    gint width = pfx_channel_width (layout, c);
-    gint height = pfx_channel_height (layout, c);
-    gboolean in_pixels = op == PFX_OP_SAMPLE;
-    Axis across = { width, in_pixels ? layout->width : width, channel->step,
-      repeats };
-    Axis down = { height, in_pixels ? layout->height : height,
-      image->stride[channel->plane], repeats };
+  guint size = word_size (layout, channel), word = channel->offset / size;
+  const guint8 *base =
+      image->data[channel->plane] + (gsize) word * size + row * stride;
+  gssize right = b->repeats || width == 1 ? 0 : channel->step;
+  gssize down = b->repeats || height == 1 ? 0 : stride;
+  Words words = { { base, base + right, base + down, base + down + right },
+    .x_weights = b->x.weight, .y_weights = b->y.weight,
+    .mask = (1u << channel->depth) - 1 };
 
-    if (across.count != located[0].count || across.step != located[0].step) {
-      if (op == PFX_OP_FETCH)
-        locate_whole (&x, at[0], across, n);
-      else
-        locate (&x, at[0], across, n);
+  memcpy (words.offsets, b->offsets, sizeof words.offsets);
+  for (guint c = first; c < 4; c++) {
+    const PfxChannel *other = &layout->channels[c];
+
+    if (results[c] && other->plane == channel->plane &&
+        other->offset / size == word) {
+      words.shifts[words.n_channels] =
+          8 * (other->offset % size) + other->shift;
+      words.results[words.n_channels++] = g_steal_pointer (&results[c]);
     }
-    if (at[1] &&
-        (down.count != located[1].count || down.step != located[1].step)) {
-      if (op == PFX_OP_SAMPLE)
-        locate (&y, at[1], down, n);
-      else
-        locate_whole (&y, at[1], down, n);
-    }
-    located[0] = across;
-    located[1] = down;
-
-    guint size = word_size (layout, channel);
-    guint within = channel->offset % size;
-    const guint8 *base = image->data[channel->plane] + channel->offset -
-        within + (at[1] ? 0 : row * image->stride[channel->plane]);
-    /* Two small neighbours come in one load. */
-    gboolean paired = op != PFX_OP_FETCH && !repeats && width > 1 &&
-        size == channel->step && size <= 2;
-    const guint32 *corners[4] = { words[0], words[paired ? 0 : 1], words[2],
-      words[paired ? 2 : 3] };
-    guint n_corners = op == PFX_OP_SAMPLE ? 4 : op == PFX_OP_STRETCH ? 2 : 1;
-
-    for (guint k = 0; k < n_corners && base != loaded; k += paired ? 2 : 1)
-      load_corner (words[k], base, k & 1 ? x.second : x.first,
-          !at[1]      ? NULL
-              : k & 2 ? y.second
-                      : y.first,
-          paired ? 2 * size : size, n);
-    loaded = base;
-
-    guint32 shift = 8 * within + channel->shift;
-    if (channel->size == sizeof (float))
-      blend_for (
-          op, results[c], corners, (Field){ .is_float = TRUE }, 0, &x, &y, n);
-    else
-      blend_for (op, results[c], corners,
-          (Field){ shift, (1u << channel->depth) - 1, FALSE },
-          paired ? shift + 8 * size : shift, &x, &y, n);
   }
-}
-
-typedef float Texel __attribute__ ((vector_size (16), aligned (4)));
-
-/* Walks from a cell's low corner to its high one, along the axes in the order
- * of their fractions. */
-PFX_VECTORISED static void
-lookup_batch (const PfxImage *cube, const float *const at[3],
-    float *const results[4], gint n)
-{
-  const float *restrict red = at[0], *restrict green = at[1],
-                        *restrict blue = at[2];
-  gint side = cube->layout.width;
-  float last = (float) side - 1;
-  guint32 r_step = sizeof (Texel), g_step = cube->stride[0],
-          b_step = g_step * side;
-  guint32 across = r_step + g_step + b_step, corners[3][BATCH];
-  float weights[4][BATCH];
-  union {
-    Texel texels[BATCH];
-    float floats[BATCH][4];
-  } sums;
-
-  for (gint i = 0; i < n; i++) {
-    float r = pfx_clampf (red[i], 0, last), g = pfx_clampf (green[i], 0, last);
-    float b = pfx_clampf (blue[i], 0, last);
-    gint ri = MIN ((gint) r, side - 2), gi = MIN ((gint) g, side - 2);
-    gint bi = MIN ((gint) b, side - 2);
-
-    r -= (float) ri;
-    g -= (float) gi;
-    b -= (float) bi;
-    float rg_high = MAX (r, g), rg_low = MIN (r, g);
-    float high = MAX (rg_high, b), low = MIN (rg_low, b);
-    float middle = MAX (rg_low, MIN (rg_high, b));
-    guint32 rg_first = r > g ? r_step : g_step;
-    guint32 rg_last = r > g ? g_step : r_step;
-    guint32 origin = ri * r_step + gi * g_step + bi * b_step;
-
-    corners[0][i] = origin;
-    corners[1][i] = origin + (b > rg_high ? b_step : rg_first);
-    corners[2][i] = origin + across - (b < rg_low ? b_step : rg_last);
-    weights[0][i] = 1 - high;
-    weights[1][i] = high - middle;
-    weights[2][i] = middle - low;
-    weights[3][i] = low;
-  }
-
-  const guint8 *base = cube->data[0], *far = base + across;
-  for (gint i = 0; i < n; i++)
-    sums.texels[i] = *(const Texel *) (base + corners[0][i]) * weights[0][i] +
-        *(const Texel *) (base + corners[1][i]) * weights[1][i] +
-        *(const Texel *) (base + corners[2][i]) * weights[2][i] +
-        *(const Texel *) (far + corners[0][i]) * weights[3][i];
-
-  float unused[3][BATCH];
-  float *restrict r = results[0] ? results[0] : unused[0];
-  float *restrict g = results[1] ? results[1] : unused[1];
-  float *restrict b = results[2] ? results[2] : unused[2];
-#pragma GCC ivdep
-  for (gint i = 0; i < n; i++) {
-    r[i] = sums.floats[i][0];
-    g[i] = sums.floats[i][1];
-    b[i] = sums.floats[i][2];
-  }
+  blend_words (words,
+      in_pixels                     ? 4
+          : b->op == PFX_OP_STRETCH ? 2
+                                    : 1,
+      size, right == size, b->n);
 }
 
 void
 pfx_gather (PfxOp op, const PfxImage *image, gboolean repeats,
-    const float *const at[3], gint row, float *const results[4], gint n)
+    const float *const at[2], gint row, float *const results[4], gint n)
 {
-  for (gint done = 0; done < n; done += BATCH) {
-    const float *positions[3];
-    float *parts[4];
+  Batch batch;
 
-    for (guint i = 0; i < 3; i++)
-      positions[i] = at[i] ? at[i] + done : NULL;
+  batch.op = op;
+  batch.repeats = repeats;
+  for (gint done = 0; done < n; done += BATCH) {
+    float *pending[4];
+
+    batch.n = MIN (BATCH, n - done);
+    for (guint i = 0; i < 2; i++) {
+      batch.at[i] = at[i] ? at[i] + done : NULL;
+      batch.axes[i] = (Axis){ 0 };
+    }
     for (guint c = 0; c < 4; c++)
-      parts[c] = results[c] ? results[c] + done : NULL;
-    if (op == PFX_OP_LOOKUP)
-      lookup_batch (image, positions, parts, MIN (BATCH, n - done));
-    else
-      filter_batch (
-          op, image, repeats, positions, row, parts, MIN (BATCH, n - done));
+      pending[c] = results[c] ? results[c] + done : NULL;
+    for (guint c = 0; c < 4; c++)
+      if (pending[c])
+        gather_word (&batch, image, row, c, pending);
   }
 }

@@ -23,8 +23,8 @@
   I (FRACF,  NULL,     float, float, 1, a - floorf (a)) \
   I (SQRTF,  NULL,     float, float, 1, pfx_sqrtf (a)) \
   I (EXP2F,  NULL,     float, float, 1, pfx_exp2f (a)) \
-  I (LOG2F,  NULL,     float, float, 1, pfx_log2f (a)) \
-  I (POWF,   NULL,     float, float, 2, pfx_powf (a, b)) \
+  I (LOG2F,  NULL,     float, float, 1, pfx_log2f (a, -INFINITY)) \
+  I (LOGMULF, NULL,    float, float, 2, pfx_log2f (a, -1e30f) * b) \
   I (SINF,   NULL,     float, float, 1, pfx_sinf (a, 0)) \
   I (COSF,   NULL,     float, float, 1, pfx_sinf (a, 0.5f)) \
   I (ATAN2F, NULL,     float, float, 2, pfx_atan2f (a, b)) \

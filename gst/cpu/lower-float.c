@@ -12,13 +12,12 @@ static const guint8 direct[PFX_N_OPS] = {
 #define AS(op, opcode) [PFX_OP_##op] = (PFX_##opcode + 1)
   AS (ADD, ADDF), AS (SUB, SUBF), AS (MUL, MULF), AS (DIV, DIVF),
   AS (MIN, MINF), AS (MAX, MAXF), AS (FLOOR, FLOORF), AS (FRAC, FRACF),
-  AS (SQRT, SQRTF), AS (EXP2, EXP2F), AS (LOG2, LOG2F), AS (POW, POWF),
-  AS (SIN, SINF), AS (COS, COSF), AS (ATAN2, ATAN2F), AS (LT, LTF),
-  AS (LE, LEF), AS (EQ, EQF), AS (IEQ, EQL), AS (AND, ANDL), AS (OR, ORL),
-  AS (IADD, ADDL), AS (ISUB, SUBL), AS (IMUL, MULL), AS (IDIV, DIVSL),
-  AS (UDIV, DIVUL), AS (IAND, ANDL), AS (IOR, ORL), AS (IXOR, XORL),
-  AS (SHL, SHLL), AS (SHR, SHRSL), AS (USHR, SHRUL), AS (FTOI, FTOI),
-  AS (ITOF, ITOF)
+  AS (SQRT, SQRTF), AS (EXP2, EXP2F), AS (LOG2, LOG2F), AS (SIN, SINF),
+  AS (COS, COSF), AS (ATAN2, ATAN2F), AS (LT, LTF), AS (LE, LEF), AS (EQ, EQF),
+  AS (IEQ, EQL), AS (AND, ANDL), AS (OR, ORL), AS (IADD, ADDL), AS (ISUB, SUBL),
+  AS (IMUL, MULL), AS (IDIV, DIVSL), AS (UDIV, DIVUL), AS (IAND, ANDL),
+  AS (IOR, ORL), AS (IXOR, XORL), AS (SHL, SHLL), AS (SHR, SHRSL),
+  AS (USHR, SHRUL), AS (FTOI, FTOI), AS (ITOF, ITOF)
 #undef AS
 };
 
@@ -158,6 +157,9 @@ lower_operation (PfxLowering *lowering, const PfxNode *node)
         return pfx_emit (
             code, node->op == PFX_OP_MIN ? PFX_MINSL : PFX_MAXSL, a, b);
       return pfx_emit (code, direct[node->op] - 1, a, b);
+    case PFX_OP_POW:
+      return pfx_emit (
+          code, PFX_EXP2F, pfx_emit (code, PFX_LOGMULF, a, b), PFX_NONE);
     case PFX_OP_ABS:
       return with_constant (code, PFX_ANDL, a, ~SIGN_BIT);
     case PFX_OP_NUMBER:

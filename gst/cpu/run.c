@@ -273,17 +273,27 @@ run_gather (PfxCursor *cursor, gint index, gint n)
   const PfxRun *run = cursor->run;
   const PfxInstruction *gather = pfx_code_at (run->code, index);
   const PfxAccess *access = pfx_code_access (run->code, gather->imm);
+  const PfxImage *image = &run->images[access->image];
+  const guint32 *y = cursor->values[gather->args[1]].scalar;
+  gboolean in_one_row = y && !image->layout.channels[1].y_shift &&
+      (access->channel == PFX_OP_FETCH || access->channel == PFX_OP_STRETCH);
   const float *at[3];
   float *results[4];
 
   for (guint i = 0; i < 3; i++)
-    at[i] = operand_lanes (cursor, gather, i, n);
+    at[i] = i == 1 && in_one_row ? NULL : operand_lanes (cursor, gather, i, n);
   for (guint c = 0; c < 4; c++) {
     gint part = pfx_gather_part (run->code, index, c);
     results[c] = part == PFX_NONE ? NULL : (float *) cursor->values[part].lanes;
   }
-  pfx_gather (access->channel, &run->images[access->image], access->repeats, at,
-      0, results, n);
+  if (access->channel == PFX_OP_LOOKUP)
+    pfx_lookup (image, at, results, n);
+  else
+    pfx_gather (access->channel, image, access->repeats, at,
+        in_one_row
+            ? pfx_wrap (pfx_whole (*y), image->layout.height, access->repeats)
+            : 0,
+        results, n);
 }
 
 static void

@@ -4,9 +4,6 @@
 #include "cpu/gather.h"
 #include "cpu/vector.h"
 
-/* Whole floats end here, and it is far outside any image. */
-#define FAR 0x1p24f
-
 static gboolean
 is_store (const PfxAccess *access)
 {
@@ -79,12 +76,6 @@ pfx_site_init (PfxSite *sites, gint index, const PfxRun *run, guint8 *staging)
     }
 }
 
-static gint
-whole (guint32 parameter)
-{
-  return (gint) pfx_clampf (pfx_bits_float (parameter), -FAR, FAR);
-}
-
 static void
 seek_in_image (PfxSite *site, const guint32 *parameters, gint row)
 {
@@ -92,19 +83,19 @@ seek_in_image (PfxSite *site, const guint32 *parameters, gint row)
   gint rows = site->extent.rows;
   gint y = access->y_parameter == PFX_NONE
       ? access->y_stride * row + access->y_offset
-      : whole (parameters[access->y_parameter]);
+      : pfx_whole (parameters[access->y_parameter]);
 
-  site->y = access->repeats ? (y % rows + rows) % rows : CLAMP (y, 0, rows - 1);
+  site->y = pfx_wrap (y, rows, access->repeats);
   if (access->kind == PFX_ACCESS_STRETCHED)
     return;
 
   if (access->x_parameter != PFX_NONE) {
-    gint x = whole (parameters[access->x_parameter]);
+    gint x = pfx_whole (parameters[access->x_parameter]);
     gint period = (site->extent.bytes - 1) / access->x_step + 1;
 
     site->byte = access->byte +
         access->x_step *
-            (access->repeats ? (x % period + period) % period
+            (access->repeats ? pfx_wrap (x, period, TRUE)
                              : CLAMP (x, -32 * PFX_MAX_SIDE, PFX_MAX_SIDE));
     find_direct_lanes (site);
   }
@@ -135,7 +126,7 @@ fill_stretch (
 
   results[channel->index % 4] = access->size == 4 ? (float *) lanes : scratch;
   pfx_gather (PFX_OP_STRETCH, &run->images[access->image], access->repeats,
-      (const float *[3]){ positions }, site->y, results, run->lanes);
+      (const float *[]){ positions, NULL }, site->y, results, run->lanes);
   if (access->size == 2) {
     PfxScale scale = pfx_scale_of (run->plan->evaluation->ranges[channel->id]);
 

@@ -7,6 +7,7 @@
 
 #include "cpu/edges.h"
 #include "cpu/run.h"
+#include "cpu/vector.h"
 
 typedef struct {
   guint8 *lanes; /* lane 0, were the row endless */
@@ -27,6 +28,20 @@ typedef struct {
   gint cached_y;
   gint next_alike; /* in the ring of stretches that share their rows */
 } PfxSite;
+
+/* A coordinate in a parameter. Whole floats end far outside any image. */
+static inline gint
+pfx_whole (guint32 parameter)
+{
+  return (gint) pfx_clampf (pfx_bits_float (parameter), -0x1p24f, 0x1p24f);
+}
+
+static inline gint
+pfx_wrap (gint index, gint count, gboolean repeats)
+{
+  return repeats ? (index % count + count) % count
+                 : CLAMP (index, 0, count - 1);
+}
 
 /* The bytes of `staging` that an access needs. */
 gsize pfx_site_staging_size (

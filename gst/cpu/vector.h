@@ -46,5 +46,25 @@ pfx_clampf (float value, float lo, float hi)
   return value < hi ? value : hi;
 }
 
+/* The same from 0, in two instructions: such floats order as their bits do. NaN
+ * gives either end. */
+PFX_INLINE float
+pfx_clamp_up_to (float value, float hi)
+{
+  gint32 bits = (gint32) pfx_float_bits (value),
+         top = (gint32) pfx_float_bits (hi);
+
+  bits = MAX (bits, 0);
+  return pfx_bits_float (MIN (bits, top));
+}
+
+#define PFX_LANES 8
+typedef float PfxFloats
+    __attribute__ ((vector_size (4 * PFX_LANES), aligned (4), may_alias));
+typedef gint32 PfxInts
+    __attribute__ ((vector_size (4 * PFX_LANES), aligned (4), may_alias));
+typedef guint32 PfxWords
+    __attribute__ ((vector_size (4 * PFX_LANES), aligned (4), may_alias));
+
 /* Adding this leaves a float's nearest integer in the low bits of the sum. */
 #define PFX_ROUNDER 12582912.0f
