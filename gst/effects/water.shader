@@ -38,7 +38,7 @@ Shader "Water" {
     _Distortion ("How far waves bend the reflection and the bed", Range (0, 10)) = 1
 
     _ReflectionTexture ("Image to reflect, in place of the frame", 2D) = "black" {}
-    _SkyColor ("Colour reflected where the picture runs out", Color) = (0.53, 0.68, 0.84, 1)
+    _SkyColor ("Colour reflected where the picture runs out", Color) = (0.4, 0.57, 0.78, 1)
     _RefractionTexture ("Image under the water, in place of the frame", 2D) = "black" {}
     _RefractBias ("Added to the share of refraction: -1 is a mirror, 1 has no reflection", Range (-1, 1)) = 0
     _RefractPower ("How steep a view it takes to see into the water", Range (0.05, 20)) = 1
