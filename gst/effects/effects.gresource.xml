@@ -3,6 +3,7 @@
   <gresource prefix="/org/postfx/effects">
     <file>Blend.cginc</file>
     <file>Color.cginc</file>
+    <file>Depth.cginc</file>
     <file>FilmDamage.cginc</file>
     <file>Grain.cginc</file>
     <file>Noise.cginc</file>

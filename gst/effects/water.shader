@@ -9,7 +9,8 @@
 // A reflection-texture is mirrored as the frame would be, and moves down when
 // it would run out. In a depth-texture, white is the far shore and 0.125 is the
 // water 0.44 frame heights below it. What is nearer than the water stands out
-// of it and is reflected.
+// of it and is reflected. Once depth-near or depth-far is set, 0 is a hole,
+// which the water covers.
 //
 // The presets are calm, choppy and pool.
 
@@ -48,6 +49,9 @@ Shader "Water" {
     _Clarity ("How far one sees through the water", Range (0.01, 100)) = 1
     _CausticPower ("Brightness of the net of light on the bed", Range (0, 10)) = 0.5
     _DepthTexture ("Depth of the scene, black being near", 2D) = "white" {}
+    _DepthNear ("The texture's value at the eye, as a share of its white", Range (0, 1)) = 0
+    _DepthFar ("The texture's value at the far shore, as a share of its white", Range (0, 1)) = 1
+    [Toggle] _DepthInvert ("Swap near and far, for textures in which white is near", Float) = 0
 
     _DiffuseColor ("Colour of the light on the water", Color) = (1, 1, 1, 1)
     _SpecularColor ("Colour of the glints", Color) = (0.2, 0.19, 0.17, 1)
@@ -65,6 +69,7 @@ Shader "Water" {
     #pragma fragment frag
     #include "UnityCG.cginc"
     #include "Color.cginc"
+    #include "Depth.cginc"
     #include "Waves.cginc"
 
     sampler2D _MainTex, _Surface;
@@ -92,7 +97,12 @@ Shader "Water" {
       return float2 ((uv.x - 0.5) * _FrameAspect, max (Horizon - uv.y, 0) + SHORE);
     }
 
-    float DepthAt (float2 uv) { return _DepthTexture.Sample (sampler_linear_clamp, uv).r; }
+    // Unfiltered, since a blend of near and far is neither.
+    float DepthAt (float2 uv)
+    {
+      float value = _DepthTexture.Sample (sampler_point_clamp, uv).r;
+      return DepthIsMeasured && IsDepthHole (value) ? 1 : DecodeDepth (value);
+    }
 
     // The row at which the water has this depth.
     float Waterline (float depth) { return Horizon + SHORE - SHORE / max (depth, 0.01); }
@@ -165,7 +175,7 @@ Shader "Water" {
       CGPROGRAM
       float4 frag (v2f_img i) : SV_Target
       {
-        float waterline = Waterline (_DepthTexture.Sample (sampler_point_clamp, i.uv).r);
+        float waterline = Waterline (DepthAt (i.uv));
 
         return float4 (waterline, i.uv.y > waterline ? 2 * waterline - i.uv.y : 2, 0, 0);
       }

@@ -274,25 +274,32 @@ test_a_stream_can_be_reflected (void)
   gst_object_unref (pipeline);
 }
 
-/* A depth of 51 / 255 is the water's a quarter of the height below the
- * horizon: at row 90. */
+/* The object's depth is 0.2, which the water has at row 90. */
 static void
-test_a_near_object_stands_out_and_is_reflected (void)
+check_object (guint object, guint background, const char *properties)
 {
   g_autoptr (TestFrame) in = halves (WIDTH, HEIGHT, 0x0000ff, 0x00ff00);
-  g_autoptr (TestFrame) depth = halves (WIDTH, HEIGHT, 0xffffff, 0xffffff);
+  g_autoptr (TestFrame) depth = halves (WIDTH, HEIGHT, background, background);
 
   paint (in, 40, 70, 60, 90, 0xff0000);
   paint (in, 40, 90, 60, HEIGHT, 0xffffff);
-  paint (depth, 40, 70, 60, HEIGHT, 0x333333);
+  paint (depth, 40, 70, 60, HEIGHT, object);
   g_autoptr (TestFrame) out =
-      test_apply (in, MIRROR " level=0.5 depth-texture=%s",
-          test_frame_save_png (depth, "depth.png"));
+      test_apply (in, MIRROR " level=0.5 depth-texture=%s %s",
+          test_frame_save_png (depth, "depth.png"), properties);
 
   for (gint y = HEIGHT / 2; y < HEIGHT; y++) {
     assert_rgb (out, 50, y, y >= 70 && y < 110 ? 0xff0000 : 0x0000ff);
     assert_rgb (out, 39, y, 0x0000ff);
   }
+}
+
+static void
+test_a_near_object_stands_out_and_is_reflected (void)
+{
+  check_object (0x333333, 0xffffff, "");
+  check_object (0xcccccc, 0x000000, "depth-invert=true");
+  check_object (0x333333, 0x000000, "depth-near=0.1 depth-far=0.6");
 }
 
 static void
