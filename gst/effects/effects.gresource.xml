@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/org/postfx/effects">
     <file>Blend.cginc</file>
+    <file>Filter.cginc</file>
     <file>Color.cginc</file>
     <file>Depth.cginc</file>
     <file>FilmDamage.cginc</file>
@@ -22,6 +23,11 @@
     <file>noise.shader</file>
     <file>oldfilm.shader</file>
     <file>postfx.shader</file>
+    <file>bloom.shader</file>
+    <file>blur.shader</file>
+    <file>dof.shader</file>
+    <file>lens.shader</file>
+    <file>motionblur.shader</file>
     <file>tonemap.shader</file>
     <file>vignette.shader</file>
     <file>Waves.cginc</file>

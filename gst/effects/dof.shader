@@ -1,0 +1,270 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+
+Shader "Depth of field" {
+  Properties {
+    _MainTex ("Frame", 2D) = "white" {}
+    [Data] _DepthTexture ("Depth of each pixel: black is near. Without one, depth rises from the bottom of the frame to the top", 2D) = "white" {}
+    _Focus ("Depth that is sharp: 0 is the nearest, 1 the farthest", Range (0, 1)) = 0.5
+    _FocusRange ("Span of depths around the focus that stay sharp", Range (0, 1)) = 0.1
+    _Aperture ("Radius of the strongest blur, in frame heights", Range (0, 0.1)) = 0.015
+    _Highlights ("How much bright spots stand out as discs", Range (0, 1)) = 0.5
+    _DepthNear ("The texture's value for the nearest depth, as a share of its white", Range (0, 1)) = 0
+    _DepthFar ("The texture's value for the farthest depth, as a share of its white", Range (0, 1)) = 1
+    [Toggle] _DepthInvert ("Swap near and far, for textures in which white is near", Float) = 0
+    [Enum (Auto, 0, Fill, 1, None, 2)]
+    _DepthHoles ("Whether 0 is a hole, filled from around it. Auto fills once depth-near or depth-far is set", Float) = 0
+    [Toggle] _ShowDepth ("Draw the depth instead: 0 is black, 1 white", Float) = 0
+    _Amount ("Strength of the effect", Range (0, 1)) = 1
+  }
+  SubShader {
+    Tags {
+      "Description" = "Blurs what is out of focus, by a depth texture or as a tilt-shift lens"
+      "Clamp" = "Off"
+    }
+
+    CGINCLUDE
+    #pragma vertex vert_img
+    #include "UnityCG.cginc"
+    #include "Color.cginc"
+    #include "Depth.cginc"
+    #include "Filter.cginc"
+
+    Texture2D _DepthTexture, _Known, _Nearby, _Around, _Circle, _BoxedColor, _BoxedCircle,
+        _Color, _Radius, _Spill, _Bokeh;
+    float4 _DepthTexture_TexelSize;
+    float _DepthTexture_IsSet, _Focus, _FocusRange, _Aperture, _Highlights, _ShowDepth, _Amount;
+    int _DepthHoles;
+
+    #define HOLES_AUTO 0
+    #define HOLES_FILL 1
+    // The depth over which the blur grows to its full radius.
+    #define FALLOFF 0.4
+    #define MOST_RINGS 8
+
+    // Depth.
+
+    // Depth times weight, and weight. Most holes are background that the sensor
+    // could not see behind an edge, so far neighbours count for more.
+    float4 Known (v2f_img i) : SV_Target
+    {
+      float value = Point (_DepthTexture, i.uv).r, depth = DecodeDepth (value);
+      return float4 (depth, 1, pow (depth + 0.1, 4) * float2 (depth, 1)) * !IsDepthHole (value);
+    }
+
+    float4 Nearby (v2f_img i) : SV_Target { return Smooth (_Known, i.uv); }
+    float4 Around (v2f_img i) : SV_Target { return Smooth (_Nearby, i.uv); }
+
+    float Depth (float2 uv)
+    {
+      if (!_DepthTexture_IsSet)
+        return _DepthInvert ? 1 - uv.y : uv.y;
+      if (_DepthHoles == HOLES_AUTO ? !DepthIsMeasured : _DepthHoles != HOLES_FILL)
+        return DecodeDepth (Smooth (_DepthTexture, uv).r);
+
+      float2 sum = Smooth (_Known, uv).xy + 1e-3 * Smooth (_Nearby, uv).zw +
+          1e-8 * Smooth (_Around, uv).zw + 1e-16;
+      return saturate (sum.x / sum.y);
+    }
+
+    // The circle of confusion over the aperture; negative in front of the focus.
+    float4 Circle (v2f_img i) : SV_Target
+    {
+      float away = Depth (i.uv) - _Focus;
+      return clamp ((away - clamp (away, -_FocusRange / 2, _FocusRange / 2)) / FALLOFF, -1, 1);
+    }
+
+    // The small picture. Its texels grow with the root of the radius, which
+    // keeps the cost about level.
+
+    static const float2 FullPixels = InTexels (_Aperture, _MainTex_TexelSize.zw);
+    static const float LeastPixels = min (FullPixels.x, FullPixels.y);
+    static const float WantedScale =
+        max (max (round (sqrt (LeastPixels)), max (FullPixels.x, FullPixels.y) / MOST_RINGS), 1);
+    static const int Boxes = Counted (WantedScale / 4);
+    static const int BoxSide = Counted (WantedScale / Boxes);
+    static const int Scale = Boxes * BoxSide;
+    // From here on, lengths are in the longer side of a texel.
+    static const float Full = LeastPixels / Scale;
+    static const float2 Texel = LeastPixels / FullPixels;
+
+    // Blurred pixels outweigh sharp ones, which so stay out of the background.
+    float Weight (float circle) { return circle * circle + 1e-6; }
+
+    float4 BoxColor (v2f_img i) : SV_Target
+    {
+      float white = ColorToSignal (1).g;
+      float4 sum = 0;
+
+      for (int k = 0; k < BoxSide * BoxSide; k++) {
+        float2 uv = PixelInTexel (i.uv, k, BoxSide);
+        float4 c = Point (_MainTex, uv);
+        float bright = saturate (Brightest (c.rgb) / white);
+
+        bright *= bright;
+        bright *= bright;
+        sum += float4 (c.rgb, 1) * (Weight (Point (_Circle, uv).r) * c.a *
+            (1 + 60 * _Highlights * _Highlights * (bright * bright)));
+      }
+      return sum;
+    }
+
+    float4 BoxCircle (v2f_img i) : SV_Target
+    {
+      float4 sum = 0;
+
+      for (int k = 0; k < BoxSide * BoxSide; k++) {
+        float circle = Point (_Circle, PixelInTexel (i.uv, k, BoxSide)).r;
+        sum += Weight (circle) * float4 (circle, Weight (circle), 0, 1);
+      }
+      return sum;
+    }
+
+    // Each texel counts by the share of it that is blurred most.
+    float4 Color (v2f_img i) : SV_Target
+    {
+      float4 circles = Smooth (_BoxedCircle, i.uv);
+      return Smooth (_BoxedColor, i.uv) * (circles.a / max (circles.y, 1e-12) / (BoxSide * BoxSide));
+    }
+
+    // Signed radius; then the radius, and the share of its disc that is one
+    // texel, if in front.
+    float4 Radius (v2f_img i) : SV_Target
+    {
+      float4 circles = Smooth (_BoxedCircle, i.uv);
+      float radius = clamp (circles.x / max (circles.a, 1e-6), -1, 1) * Full, near = max (-radius, 0);
+      return float4 (radius, near, Texel.x * Texel.y / (UNITY_PI * max (near * near, 1)), 0);
+    }
+
+    // The discs.
+
+    static const int Rings = Counted (Full - 0.25);
+    static const int2 Reach = int2 (Counted (Rings / Texel.x), Counted (Rings / Texel.y));
+
+    #define FOR_EACH_NEIGHBOUR(x, y) \
+      for (int y = -Reach.y; y <= Reach.y; y++) \
+        for (int x = -Reach.x; x <= Reach.x; x++) \
+          if (Distance (x, y) < Rings + 0.5)
+
+    float Distance (int x, int y) { return length (float2 (x, y) * Texel); }
+
+    float2 Neighbour (float2 uv, int x, int y)
+    {
+      return uv + float2 (x, y) * Scale * _MainTex_TexelSize.xy;
+    }
+
+    float Covers (float radius, float distance) { return saturate (radius + (0.5 - distance)); }
+
+    // A texel in front spreads over this one by its own radius; one behind, no
+    // more than this one is blurred. Those next to it always may, so that the
+    // background is whole under the edge of a sharp subject.
+    float4 Bokeh (v2f_img i) : SV_Target
+    {
+      float2 own = Point (_Radius, i.uv).xy;
+      float4 sum = Point (_Color, i.uv) * 1e-5;
+
+      FOR_EACH_NEIGHBOUR (x, y) {
+        float2 uv = Neighbour (i.uv, x, y);
+        float limit = max (own.x, max (abs (x), abs (y)) <= 1 ? 2 : 0);
+        float radius = max (abs (min (Point (_Radius, uv).x, limit)), own.y);
+
+        sum += Point (_Color, uv) *
+            (Covers (radius, max (Distance (x, y), 0.75)) / (radius * radius + 0.5));
+      }
+      return float4 (sum.rgb / max (sum.a, 1e-20), 1);
+    }
+
+    // How much of a texel the blur of things in front covers.
+    float4 Spill (v2f_img i) : SV_Target
+    {
+      float sum = 0;
+
+      FOR_EACH_NEIGHBOUR (x, y) {
+        float4 other = Point (_Radius, Neighbour (i.uv, x, y));
+        sum += Covers (other.y, max (Distance (x, y), 0.75)) * other.z;
+      }
+      return saturate (sum);
+    }
+
+    float4 Mix (v2f_img i) : SV_Target
+    {
+      float4 c = Smooth (_MainTex, i.uv);
+
+      if (_ShowDepth) {
+        c.rgb = lerp (c.rgb, Depth (i.uv) * ColorToSignal (1), _Amount);
+      } else if (_Aperture > 0) {
+        float own = smoothstep (0.1, 1.1, abs (Smooth (_Circle, i.uv).r) * Full);
+        float blurred = max (own, Smooth (_Spill, i.uv).r);
+
+        c.rgb = lerp (c.rgb, Smooth (_Bokeh, i.uv).rgb, blurred * _Amount);
+      }
+      return c;
+    }
+    ENDCG
+
+    Pass {
+      Tags { "Target" = "_Known" "Width" = "_DepthTexture_TexelSize.z" "Height" = "_DepthTexture_TexelSize.w" }
+      CGPROGRAM
+      #pragma fragment Known
+      ENDCG
+    }
+    Pass {
+      Tags { "Target" = "_Nearby" "Width" = "96" "Height" = "64" }
+      CGPROGRAM
+      #pragma fragment Nearby
+      ENDCG
+    }
+    Pass {
+      Tags { "Target" = "_Around" "Width" = "12" "Height" = "8" }
+      CGPROGRAM
+      #pragma fragment Around
+      ENDCG
+    }
+    Pass {
+      Tags { "Target" = "_Circle" }
+      CGPROGRAM
+      #pragma fragment Circle
+      ENDCG
+    }
+    Pass {
+      Tags { "Target" = "_BoxedColor" "Downscale" = "BoxSide" }
+      CGPROGRAM
+      #pragma fragment BoxColor
+      ENDCG
+    }
+    Pass {
+      Tags { "Target" = "_BoxedCircle" "Downscale" = "BoxSide" }
+      CGPROGRAM
+      #pragma fragment BoxCircle
+      ENDCG
+    }
+    Pass {
+      Tags { "Target" = "_Color" "Downscale" = "Scale" }
+      CGPROGRAM
+      #pragma fragment Color
+      ENDCG
+    }
+    Pass {
+      Tags { "Target" = "_Radius" "Downscale" = "Scale" }
+      CGPROGRAM
+      #pragma fragment Radius
+      ENDCG
+    }
+    Pass {
+      Tags { "Target" = "_Bokeh" "Downscale" = "Scale" "Storage" = "Frame" }
+      CGPROGRAM
+      #pragma fragment Bokeh
+      ENDCG
+    }
+    Pass {
+      Tags { "Target" = "_Spill" "Downscale" = "Scale" }
+      CGPROGRAM
+      #pragma fragment Spill
+      ENDCG
+    }
+    Pass {
+      CGPROGRAM
+      #pragma fragment Mix
+      ENDCG
+    }
+  }
+}
