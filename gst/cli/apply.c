@@ -2,6 +2,7 @@
 
 /* postfx apply: a file through the effects, into another. */
 
+#include "assets/file.h"
 #include "cli/encode.h"
 #include "cli/output.h"
 #include "cli/picture.h"
@@ -128,9 +129,9 @@ write_video (const Job *job, PfxInput *input, GError **error)
   add_filtering (&video, job, input);
   if (input->has_alpha)
     pfx_branch_add (&video, "postfxshader", "code", OVER_BLACK, NULL);
-  GstPad *filtered = video.end;
   pfx_branch_encode_video (
       &video, job->container, &job->encoding, &input->info);
+  GstPad *encoded = video.end;
   join_muxer (&video, muxer, job->container->video_pad);
   if (!pfx_branch_finish (&video, error))
     return FALSE;
@@ -140,7 +141,7 @@ write_video (const Job *job, PfxInput *input, GError **error)
   }
 
   PfxProgress progress = { 0 };
-  pfx_progress_watch (&progress, input, filtered);
+  pfx_progress_watch (&progress, input, encoded);
   gboolean ended = pfx_input_start (input, error) &&
       pfx_pipeline_wait (input->pipeline, GST_MESSAGE_EOS, pfx_progress_draw,
           &progress, error);
@@ -297,5 +298,13 @@ pfx_apply (GOptionContext *context, char **argv, GError **error)
     return FALSE;
 
   job.draft = output.draft;
-  return run (&job, error) && pfx_output_commit (&output, error);
+  g_autoptr (GError) fault = NULL;
+  if (run (&job, &fault))
+    return pfx_output_commit (&output, error);
+  if (fault->domain == GST_RESOURCE_ERROR &&
+      (fault->code == GST_RESOURCE_ERROR_WRITE ||
+          fault->code == GST_RESOURCE_ERROR_NO_SPACE_LEFT))
+    pfx_file_blame (output.path, &fault);
+  g_propagate_error (error, g_steal_pointer (&fault));
+  return FALSE;
 }

@@ -3,6 +3,7 @@
 #include "cli/input.h"
 
 #include "assets/file.h"
+#include "cli/colour-tags.h"
 #include "cli/picture.h"
 
 #include <gst/pbutils/pbutils.h>
@@ -91,6 +92,13 @@ on_unknown_type (
     pfx_warn ("leaving out a stream of %s, which GStreamer cannot read", name);
 }
 
+static void
+on_element_added (GstBin *decoder, GstElement *element, gpointer data)
+{
+  if (GST_IS_VIDEO_DECODER (element))
+    pfx_colour_tags_doubt_range (GST_VIDEO_DECODER_SINK_PAD (element));
+}
+
 static GstPadProbeReturn
 hold (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 {
@@ -115,6 +123,7 @@ on_pad_added (GstElement *decoder, GstPad *pad, PfxInput *input)
   if (!input->video && pfx_caps_are (caps, "video/x-raw") &&
       gst_video_info_from_caps (&input->info, caps)) {
     input->video = pad;
+    pfx_colour_tags_complete (pad);
     input->has_alpha = GST_VIDEO_INFO_HAS_ALPHA (&input->info);
   } else {
     g_ptr_array_add (input->others, pad);
@@ -176,9 +185,10 @@ open_video (PfxInput *input, const char *path, GError **error)
     return FALSE;
 
   g_object_connect (decoder, "signal::autoplug-continue", on_autoplug_continue,
-      input, "signal::unknown-type", on_unknown_type, input,
-      "signal::pad-added", on_pad_added, input, "signal::no-more-pads",
-      on_no_more_pads, input, NULL);
+      input, "signal::element-added", on_element_added, NULL,
+      "signal::unknown-type", on_unknown_type, input, "signal::pad-added",
+      on_pad_added, input, "signal::no-more-pads", on_no_more_pads, input,
+      NULL);
   if (!pfx_pipeline_set_state (input->pipeline, GST_STATE_PAUSED, error) ||
       !pfx_pipeline_wait (
           input->pipeline, GST_MESSAGE_APPLICATION, NULL, NULL, error))

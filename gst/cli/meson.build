@@ -7,9 +7,9 @@ endif
 
 cli_deps = [core_dep, gst_app_dep, gst_pbutils_dep]
 cli_lib = static_library('postfx-cli',
-  files('apply.c', 'camera.c', 'check.c', 'commands.c', 'encode.c', 'input.c',
-    'list.c', 'live.c', 'output.c', 'picture.c', 'pipeline.c', 'progress.c',
-    'subtitles.c'),
+  files('apply.c', 'camera.c', 'check.c', 'colour-tags.c', 'commands.c',
+    'encode.c', 'input.c', 'list.c', 'live.c', 'output.c', 'picture.c',
+    'pipeline.c', 'progress.c', 'subtitles.c'),
   c_args: '-DPOSTFX_INSTALLED_PLUGIN_DIR="@0@"'.format(
     way_up['bin'] / plugins_dir),
   dependencies: cli_deps)

@@ -188,6 +188,7 @@ pfx_picture_save (GstSample *sample, const char *path,
           &frame, &info, gst_sample_get_buffer (sample), GST_MAP_READ))
     return pfx_fail (error, "the finished picture cannot be read");
 
+  g_autoptr (GError) fault = NULL;
   g_autoptr (GBytes) profile = read_profile (options->original);
   PfxImage image = {
     .layout = pfx_layout_packed (info.width, info.height,
@@ -198,8 +199,11 @@ pfx_picture_save (GstSample *sample, const char *path,
   };
   image.layout.has_alpha = options->has_alpha;
   gboolean saved = g_str_equal (options->type, "png")
-      ? pfx_png_save (&image, profile, path, error)
-      : save_pixbuf (&image, path, options, profile, error);
+      ? pfx_png_save (&image, profile, path, &fault)
+      : save_pixbuf (&image, path, options, profile, &fault);
   gst_video_frame_unmap (&frame);
+  if (!saved)
+    g_set_error_literal (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_WRITE,
+        fault ? fault->message : "cannot be written");
   return saved;
 }

@@ -14,7 +14,8 @@ on_frame (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   GstClockTime time = pfx_stream_time (pad, info->data);
 
   progress->n_frames++;
-  if (GST_CLOCK_TIME_IS_VALID (time) && time > progress->start)
+  if (GST_CLOCK_TIME_IS_VALID (time) &&
+      time > progress->start + progress->position)
     progress->position = time - progress->start;
   return GST_PAD_PROBE_OK;
 }

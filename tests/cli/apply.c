@@ -164,6 +164,30 @@ test_depth_and_colour_tags_survive (void)
       ((TestFrame *) shallow->pdata[0])->info.finfo->name, ==, "I420");
 }
 
+/* With the range alone, as JPEG-like recorders write it, and with all tags. */
+static void
+test_full_range_survives (void)
+{
+  static const char *const tags[] = {
+    "colormatrix=undef:transfer=undef:colorprim=undef", "colormatrix=bt709"
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (tags); i++) {
+    g_autofree char *description = g_strdup_printf (BALL
+        "format=I420,colorimetry=1:3:5:1 ! x264enc option-string=%s ! %s"
+        "mp4mux ! filesink location=full.mp4",
+        tags[i],
+        i ? "" : "capssetter caps=video/x-h264,colorimetry=1:0:0:0 ! ");
+
+    make (description);
+    command_run ("apply -f full.mp4 full.ts 'postfx multiply-color=0'");
+    g_autoptr (GPtrArray) frames = decode ("full.ts");
+    g_assert_cmpuint (test_frame_get (frames->pdata[0], 0, 5, 5), ==, 0);
+    g_assert_cmpint (((TestFrame *) frames->pdata[0])->info.colorimetry.range,
+        ==, GST_VIDEO_COLOR_RANGE_0_255);
+  }
+}
+
 /* As phones do: a quarter turn in the track header's matrix. */
 static void
 mark_as_turned (const char *path)
@@ -392,6 +416,7 @@ main (int argc, char **argv)
       test_rotation_comes_before_the_effects);
   g_test_add_func (
       "/apply/ranges-equal-the-whole", test_ranges_equal_the_whole);
+  g_test_add_func ("/apply/full-range-survives", test_full_range_survives);
   g_test_add_func ("/apply/pictures", test_pictures);
   g_test_add_func ("/apply/sixteen-bit-pictures", test_sixteen_bit_pictures);
   g_test_add_func ("/apply/nothing-is-overwritten-unasked",
