@@ -195,8 +195,10 @@ gint
 pfx_emit_load (PfxCode *code, PfxAccess access)
 {
   return pfx_emit_instruction (code,
-      access.pitch == access.size ? PFX_LOAD : PFX_PICK, access.size,
-      pfx_code_add_access (code, access), NULL, 0);
+      access.pitch == access.size || access.kind == PFX_ACCESS_PICKED
+          ? PFX_LOAD
+          : PFX_PICK,
+      access.size, pfx_code_add_access (code, access), NULL, 0);
 }
 
 static gboolean

@@ -60,8 +60,12 @@ typedef enum {
   PFX_ACCESS_PLANE, /* part of a row of an image */
   PFX_ACCESS_TABLE,
   PFX_ACCESS_STRETCHED, /* a row of a channel, resampled and cached */
+  PFX_ACCESS_PICKED, /* every so many words of a row, cached for their
+                        neighbours */
   PFX_ACCESS_IMAGE /* all of it, for a gather */
 } PfxAccessKind;
+
+#define PFX_MAX_SLIDE 32
 
 /* Where a load or store finds its lanes. All ints, so that it compares. */
 typedef struct {
@@ -71,6 +75,7 @@ typedef struct {
   gint byte; /* of lane 0 in its row */
   gint x_parameter, x_step; /* moves `byte` by a number of samples */
   gint y_parameter, y_stride, y_offset; /* the row: one or the other */
+  gint slide; /* lanes into a picked row */
   gint table, hoist; /* also the positions of a stretched row */
   gint channel; /* the id of a stretched CHANNEL; or the PfxOp of a gather */
 } PfxAccess;

@@ -100,6 +100,7 @@ fill_lanes (PfxFixedUnit *unit, PfxFixedTerm *term, double most)
   term->value = with_number (unit, PFX_MULLW, term->value, gain);
   term->top *= (guint) gain;
   term->unit /= gain;
+  term->reach *= gain;
 }
 
 static gboolean
@@ -131,6 +132,7 @@ merge_equal_terms (PfxFixedUnit *unit, PfxFixed *x)
           pfx_emit (unit->code, fits ? PFX_ADDW : PFX_AVGUW, a->value, b.value);
       a->top += b.top;
       a->cache = PFX_NONE;
+      a->reach = 0;
       if (!fits) {
         x->offset -= a->unit / 2;
         x->error += fabs (a->unit) / 2;
@@ -147,24 +149,20 @@ merge_equal_terms (PfxFixedUnit *unit, PfxFixed *x)
 static double
 prepare_terms (PfxFixedUnit *unit, PfxFixed *x, double span)
 {
-  double needed = (span + 2 * x->error) / (TOP - ROOM), coarsest = 1e-30;
-  gboolean is_shared = FALSE;
+  double needed = (span + 2 * x->error) / (TOP - ROOM),
+         step = MAX (needed, 1e-30), shared = 0;
 
   merge_equal_terms (unit, x);
   for (guint i = 0; i < x->n_terms; i++) {
     PfxFixedTerm *term = &x->terms[i];
 
+    shared = MAX (shared, 1.01 * fabs (term->unit) * term->reach / TOP);
     if (fabs (term->unit) > 1.9 * needed)
       fill_lanes (unit, term, fabs (term->unit) / needed);
-    if (fabs (term->unit) > coarsest) {
-      coarsest = fabs (term->unit);
-      is_shared = term->sharing > 1;
-    }
+    step = MAX (step, fabs (term->unit));
   }
-  /* Sums that scale a term alike can share the multiplication. */
-  if (is_shared && !unit->careful && needed > coarsest)
-    return coarsest * exp2 (ceil (log2 (needed / coarsest)));
-  return MAX (needed, coarsest);
+  /* Sums of one step share their multiplications and their numbers. */
+  return shared < 3 * needed ? MAX (step, shared) : step;
 }
 
 /* Brings every term to plus or minus `step`, shared ones first. */
@@ -288,8 +286,17 @@ void
 pfx_fixed_sum (PfxFixedUnit *unit, PfxFixed *x)
 {
   merge_equal_terms (unit, x);
-  if (x->n_terms > 1)
-    sum_from (unit, x, x->lo, FALSE);
+  if (x->n_terms < 2)
+    return;
+
+  /* Terms that are all negative add up without a bias, as their opposite. */
+  double sign = -1;
+  for (guint i = 0; i < x->n_terms; i++)
+    if (x->terms[i].unit > 0)
+      sign = 1;
+  pfx_fixed_scale (x, sign);
+  sum_from (unit, x, x->lo, FALSE);
+  pfx_fixed_scale (x, sign);
 }
 
 static gboolean
@@ -421,6 +428,7 @@ pfx_fixed_clamp (PfxFixedUnit *unit, PfxFixed *x, double lo, double hi)
   }
   term->sharing = 1;
   term->cache = PFX_NONE;
+  term->reach = 0;
   result.error = MAX (result.error, fabs (term->unit) / 2);
   result.lo = MAX (x->lo, lo);
   result.hi = MIN (x->hi, hi);
@@ -503,6 +511,10 @@ pfx_fixed_round (PfxFixedUnit *unit, PfxFixed x, guint depth,
   gboolean saturates = x.offset - debt (&x) > -0.2 && x.offset < top;
   gboolean is_signed = !saturates && x.lo - margin < -0.5;
   PfxFixedTerm cached = { 0 };
+
+  for (guint i = 0; i < x.n_terms; i++)
+    x.terms[i].reach = 0;
+
   gboolean has_cache = take_cached_term (&x, &cached);
   double cached_span = cached.top * cached.unit;
   double span = is_signed ? 2 * (MAX (x.hi, -x.lo) + 1)

@@ -21,6 +21,7 @@ typedef struct {
   /* The static cache that `value` loads, if nothing else reads it and no
    * property has scaled it; so it can be filled in any unit. Else PFX_NONE. */
   gint cache;
+  double reach; /* in its codes, the widest of the sums that share it; or 0 */
 } PfxFixedTerm;
 
 /* The true number is in lo..hi, and within `error` of offset + the terms. */

@@ -108,6 +108,11 @@ load_word (const guint8 *at, guint size)
   return word;
 }
 
+/* GCC takes the lanes that it has yet to fill for uninitialised ones. */
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+
 PFX_INLINE void
 load_words (PfxWords *words, const guint8 *base, const guint32 *at, guint size)
 {
@@ -156,7 +161,7 @@ blend (const Words *w, guint n_corners, guint size, gboolean paired,
     gboolean is_float, gint n)
 {
   for (gint i = 0; i < n; i += PFX_LANES) {
-    PfxWords words[4] = { 0 };
+    PfxWords words[4];
 
 #pragma GCC unroll 4
     for (guint k = 0; k < n_corners; k += paired ? 2 : 1) {

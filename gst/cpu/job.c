@@ -290,31 +290,35 @@ covers_all (const PfxStageJob *job)
   return TRUE;
 }
 
+/* Only a target still holds what the job last wrote. */
+static gboolean
+is_due (const PfxStageJob *job, Job *part, const PfxFrame *frame)
+{
+  return pfx_plan_image (frame->plan, job->stage->image)->role !=
+      PFX_ROLE_TARGET ||
+      pfx_memo_update (
+          &part->memo, frame->plan, frame->images, job->spans_revision);
+}
+
 gboolean
 pfx_stage_job_run (PfxStageJob *job, const PfxFrame *frame, gboolean in_place)
 {
-  gboolean needed =
-      pfx_plan_image (frame->plan, job->stage->image)->role != PFX_ROLE_TARGET;
-
   if (job->gate &&
       pfx_memo_update (&job->gate->memo, frame->plan, frame->images, 0))
     find_spans (job, frame);
-  if (!needed) {
-    needed = pfx_memo_update (
-        &job->main->memo, frame->plan, frame->images, job->spans_revision);
-    needed |= job->shortcut &&
-        pfx_memo_update (&job->shortcut->memo, frame->plan, frame->images, 0);
-  }
-  if (!needed)
-    return FALSE;
 
   gboolean whole = covers_all (job);
+  gboolean does_outside = !whole && is_due (job, job->shortcut, frame);
+  if (!is_due (job, job->main, frame) && !does_outside)
+    return FALSE;
+
   PfxRun inside = prepare_run (
       job->main, frame, whole ? NULL : job->spans, job->spans_revision);
-  PfxRun outside = whole ? inside : prepare_run (job->shortcut, frame, NULL, 0);
+  PfxRun outside =
+      does_outside ? prepare_run (job->shortcut, frame, NULL, 0) : inside;
 
   inside.in_place = outside.in_place = in_place;
-  pfx_crew_run (frame->crew, &inside, whole ? NULL : &outside, job->spans,
-      job->stage->rows);
+  pfx_crew_run (frame->crew, &inside, does_outside ? &outside : NULL,
+      job->spans, job->stage->rows);
   return TRUE;
 }

@@ -29,6 +29,7 @@ typedef struct {
   PfxFixedUnit unit;
   PfxFixed *numbers; /* by place */
   const guint8 *ways;
+  double *reaches; /* the span of the widest sum that a node is added into */
 } Fixer;
 
 static PfxFixed *
@@ -143,6 +144,28 @@ find_ways (const PfxLowering *lowering, guint8 *ways)
       node = node->args[0];
     for (guint j = 0; j < pfx_ops[node->op].arity; j++)
       needed[pfx_outline_place (outline, node->args[j])] = TRUE;
+  }
+}
+
+static void
+find_reaches (Fixer *f)
+{
+  const PfxOutline *outline = f->lowering.outline;
+
+  for (guint i = outline->order->len; i-- > 0;) {
+    const PfxNode *node = outline->order->pdata[i];
+    PfxRange range = f->lowering.ranges[node->id];
+    double reach =
+        MAX (range.hi - range.lo, outline->uses[i] == 1 ? f->reaches[i] : 0);
+
+    if (f->ways[i] != FIXED ||
+        (node->op != PFX_OP_ADD && node->op != PFX_OP_SUB) ||
+        pfx_outline_is_leaf (outline, node))
+      continue;
+    for (guint j = 0; j < 2; j++) {
+      double *operand = &f->reaches[pfx_outline_place (outline, node->args[j])];
+      *operand = MAX (*operand, reach);
+    }
   }
 }
 
@@ -310,9 +333,15 @@ lower_node (Fixer *f, guint place, Way way)
   if (pfx_rate (node) != PFX_RATE_CHROMA)
     pfx_fixed_sum (&f->unit, number);
   pfx_fixed_pin (number);
-  for (guint i = 0; i < number->n_terms; i++)
-    number->terms[i].sharing =
-        pfx_rate (node) == PFX_RATE_CHROMA ? G_MAXUINT : uses;
+  for (guint i = 0; i < number->n_terms; i++) {
+    PfxFixedTerm *term = &number->terms[i];
+    gboolean is_chroma = pfx_rate (node) == PFX_RATE_CHROMA;
+
+    term->sharing = is_chroma ? G_MAXUINT : uses;
+    term->reach = is_chroma || term->unit == 0
+        ? 0
+        : f->reaches[place] / fabs (term->unit);
+  }
   return isfinite (number->error);
 }
 
@@ -400,13 +429,15 @@ attempt (const PfxOutline *outline, PfxFixedUnit style)
   guint size = outline->order->len;
   g_autofree PfxFixed *numbers = g_new (PfxFixed, size);
   g_autofree guint8 *ways = g_malloc (size), *marks = g_malloc (size);
-  Fixer f = { .numbers = numbers, .ways = ways };
+  g_autofree double *reaches = g_new0 (double, size);
+  Fixer f = { .numbers = numbers, .ways = ways, .reaches = reaches };
   gboolean sound = TRUE;
 
   pfx_lowering_init (&f.lowering, outline);
   f.unit = style;
   f.unit.code = f.lowering.code;
   find_ways (&f.lowering, ways);
+  find_reaches (&f);
   for (guint i = 0; i < size; i++)
     marks[i] = ways[i] == CONVERTED;
   pfx_lower_floats (&f.lowering, marks);

@@ -95,6 +95,16 @@ pfx_lower_scan (
       access.byte &= -access.size;
   }
   *shift = 8 * (byte - access.byte) + channel->shift;
+
+  gint slide = (gint) floor ((double) access.byte / access.pitch);
+  if (access.pitch > access.size && access.x_parameter == PFX_NONE &&
+      ABS (slide) <= PFX_MAX_SLIDE &&
+      g_hash_table_contains (
+          lowering->outline->surveyed, GINT_TO_POINTER (access.image))) {
+    access.kind = PFX_ACCESS_PICKED;
+    access.slide = slide;
+    access.byte -= slide * access.pitch;
+  }
   return pfx_emit_load (lowering->code, access);
 }
 

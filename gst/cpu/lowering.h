@@ -25,6 +25,8 @@ typedef struct {
   GPtrArray *order; /* down to what is uniform, hoisted or a row of an image */
   GHashTable *places; /* node to its place in the order */
   guint *uses; /* by place */
+  GHashTable
+      *surveyed; /* indices of the images that are scanned beside the block */
   GHashTable *gathers; /* a read to the channels that are read with it */
 } PfxOutline;
 

@@ -156,6 +156,11 @@ count_uses (PfxOutline *outline)
     PfxNode *node = outline->order->pdata[i];
 
     g_hash_table_insert (outline->places, node, GUINT_TO_POINTER (i));
+    if (node->op == PFX_OP_SCAN && node->args[2]->op == PFX_OP_CONST &&
+        (node->args[2]->range.lo < 0 ||
+            node->args[2]->range.lo >= PFX_SCAN_STRIDE (node)))
+      g_hash_table_add (
+          outline->surveyed, GUINT_TO_POINTER (node->args[0]->index / 4));
     if (pfx_outline_is_leaf (outline, node))
       continue;
     for (guint j = 0; j < pfx_ops[node->op].arity; j++)
@@ -181,6 +186,7 @@ pfx_outline_new (const PfxTask *task)
   outline->roots = g_ptr_array_new ();
   outline->cached = g_hash_table_new (NULL, NULL);
   outline->places = g_hash_table_new (NULL, NULL);
+  outline->surveyed = g_hash_table_new (NULL, NULL);
   outline->gathers = g_hash_table_new (gather_hash, same_gather);
 
   for (guint i = 0; task->block && i < PFX_BLOCK_SIZE; i++)
@@ -205,6 +211,7 @@ pfx_outline_free (PfxOutline *outline)
   g_hash_table_unref (outline->cached);
   g_ptr_array_unref (outline->order);
   g_hash_table_unref (outline->places);
+  g_hash_table_unref (outline->surveyed);
   g_hash_table_unref (outline->gathers);
   g_free (outline->uses);
   g_free (outline);

@@ -10,6 +10,7 @@
 #define STRIP_BYTES 49152
 #define MIN_STRIP 256
 #define MAX_STRIP 2048
+#define GRAIN 32
 #define N_SPLATS 4
 #define CACHE_LINE 64
 
@@ -31,7 +32,7 @@ struct PfxCursor {
   guint32 *parameters;
   PfxSite *sites; /* by access */
   guint8 *slots, *splats, *wide;
-  float *scratch;
+
   OrcExecutor executor;
 };
 
@@ -73,7 +74,7 @@ lay_out (PfxCursor *cursor, guint8 *memory)
   cursor->slots =
       take (memory, &used, run->kernel->n_slots * cursor->slot_size);
   cursor->splats = take (memory, &used, N_SPLATS * cursor->slot_size);
-  cursor->scratch = take (memory, &used, run->lanes * sizeof (float));
+
   for (guint i = 0; i < code->accesses->len; i++) {
     const PfxAccess *access = pfx_code_access (code, i);
     guint8 *staging = take (
@@ -83,7 +84,9 @@ lay_out (PfxCursor *cursor, guint8 *memory)
     if (memory)
       pfx_site_init (cursor->sites, (gint) i, run, staging);
   }
-  cursor->wide = take (memory, &used, widest * cursor->strip);
+  cursor->wide = take (memory, &used,
+      MAX (widest * MAX (cursor->strip, PFX_SCRATCH_LANES),
+          run->lanes * sizeof (float)));
   return used;
 }
 
@@ -155,7 +158,7 @@ pfx_cursor_begin (PfxCursor *cursor, const PfxRun *run)
   }
 }
 
-static void
+static PfxSpan
 seek (PfxCursor *cursor, gint row)
 {
   const PfxCode *code = cursor->run->code;
@@ -172,8 +175,8 @@ seek (PfxCursor *cursor, gint row)
         ? ((const guint16 *) column)[row]
         : ((const guint32 *) column)[row];
   }
-  pfx_sites_seek (
-      cursor->sites, cursor->run, cursor->parameters, row, cursor->scratch);
+  return pfx_sites_seek (
+      cursor->sites, cursor->run, cursor->parameters, row, cursor->wide);
 }
 
 static guint8 *
@@ -379,8 +382,17 @@ pfx_cursor_run (PfxCursor *cursor, PfxSpan rows, PfxSpan lanes)
     pfx_copy_unchanged (run, rows, lanes);
   for (gint row = rows.start; row < rows.end && run->kernel->steps->len > 0;
        row++) {
-    seek (cursor, row);
-    for (gint x = lanes.start; x < lanes.end; x += cursor->strip)
-      run_strip (cursor, row, x, MIN (cursor->strip, lanes.end - x));
+    PfxSpan inner = seek (cursor, row);
+
+    /* Edges get short strips, so that only those are copied. */
+    inner.start = (inner.start + GRAIN - 1) & -GRAIN;
+    if (inner.end < run->lanes)
+      inner.end &= -GRAIN;
+    for (gint x = lanes.start, end; x < lanes.end; x = end) {
+      end = MIN (x + cursor->strip, lanes.end);
+      if (run->lanes >= MIN_STRIP && x < inner.end)
+        end = MIN (end, x < inner.start ? inner.start : inner.end);
+      run_strip (cursor, row, x, end - x);
+    }
   }
 }

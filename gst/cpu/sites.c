@@ -4,6 +4,9 @@
 #include "cpu/gather.h"
 #include "cpu/vector.h"
 
+/* Lanes that are worth a strip of their own. */
+#define WIDEST_EDGE 128
+
 static gboolean
 is_store (const PfxAccess *access)
 {
@@ -15,6 +18,8 @@ pfx_site_staging_size (const PfxRun *run, const PfxAccess *access, gint strip)
 {
   if (access->kind == PFX_ACCESS_STRETCHED)
     return (gsize) run->lanes * access->size;
+  if (access->kind == PFX_ACCESS_PICKED)
+    return (gsize) (run->lanes + 2 * PFX_MAX_SLIDE) * access->size;
   return access->kind == PFX_ACCESS_PLANE && is_store (access)
       ? (gsize) strip * access->pitch
       : 0;
@@ -34,9 +39,17 @@ find_direct_lanes (PfxSite *site)
 }
 
 static gboolean
-stretch_alike (const PfxAccess *a, const PfxAccess *b)
+is_cached (const PfxAccess *access)
 {
-  return a->kind == b->kind && a->channel == b->channel &&
+  return access->kind == PFX_ACCESS_STRETCHED ||
+      access->kind == PFX_ACCESS_PICKED;
+}
+
+static gboolean
+caches_alike (const PfxAccess *a, const PfxAccess *b)
+{
+  return a->kind == b->kind && a->image == b->image && a->plane == b->plane &&
+      a->byte == b->byte && a->pitch == b->pitch && a->channel == b->channel &&
       a->hoist == b->hoist && a->size == b->size && a->repeats == b->repeats;
 }
 
@@ -47,7 +60,7 @@ pfx_site_init (PfxSite *sites, gint index, const PfxRun *run, guint8 *staging)
   const PfxImage *image = &run->images[access->image];
   PfxSite *site = &sites[index];
 
-  *site = (PfxSite){ .pitch = access->pitch,
+  *site = (PfxSite){ .pitch = is_cached (access) ? access->size : access->pitch,
     .direct = { 0, G_MAXINT },
     .access = *access,
     .byte = access->byte,
@@ -67,9 +80,8 @@ pfx_site_init (PfxSite *sites, gint index, const PfxRun *run, guint8 *staging)
   site->stride = image->stride[access->plane];
   if (access->kind == PFX_ACCESS_PLANE)
     find_direct_lanes (site);
-  for (gint other = index - 1;
-       access->kind == PFX_ACCESS_STRETCHED && other >= 0; other--)
-    if (stretch_alike (access, &sites[other].access)) {
+  for (gint other = index - 1; is_cached (access) && other >= 0; other--)
+    if (caches_alike (access, &sites[other].access)) {
       site->next_alike = sites[other].next_alike;
       sites[other].next_alike = index;
       break;
@@ -86,7 +98,7 @@ seek_in_image (PfxSite *site, const guint32 *parameters, gint row)
       : pfx_whole (parameters[access->y_parameter]);
 
   site->y = pfx_wrap (y, rows, access->repeats);
-  if (access->kind == PFX_ACCESS_STRETCHED)
+  if (is_cached (access))
     return;
 
   if (access->x_parameter != PFX_NONE) {
@@ -116,7 +128,7 @@ seek_in_image (PfxSite *site, const guint32 *parameters, gint row)
 
 static void
 fill_stretch (
-    const PfxSite *site, const PfxRun *run, guint8 *lanes, float *scratch)
+    const PfxSite *site, const PfxRun *run, guint8 *lanes, void *scratch)
 {
   const PfxAccess *access = &site->access;
   const PfxTable *columns = run->tables[PFX_TABLE_COLUMNS];
@@ -135,6 +147,30 @@ fill_stretch (
   }
 }
 
+static void
+fill_picked (
+    const PfxSite *site, const PfxRun *run, guint8 *lanes, void *scratch)
+{
+  const PfxAccess *access = &site->access;
+  const guint8 *row = site->origin + site->y * site->stride;
+  gint room = site->extent.whole_bytes - access->size - access->byte;
+  gint inside = room < 0 ? 0 : room / access->pitch + 1,
+       end = run->lanes + PFX_MAX_SLIDE;
+
+  for (gint x = -PFX_MAX_SLIDE, n; x < end; x += n) {
+    gboolean is_inside = x >= 0 && x < inside;
+    gint start = access->byte + x * access->pitch;
+
+    n = x < 0 ? -x : MIN (is_inside ? inside : x + PFX_SCRATCH_LANES, end) - x;
+    if (!is_inside)
+      pfx_extend_row (scratch, row, &run->images[access->image].layout,
+          access->plane, access->repeats, start,
+          (n - 1) * access->pitch + access->size);
+    pfx_pick (lanes + (gsize) (x + PFX_MAX_SLIDE) * access->size,
+        is_inside ? row + start : scratch, access->size, access->pitch, n);
+  }
+}
+
 static gboolean
 is_wanted (const PfxSite *sites, gint first, gint y)
 {
@@ -150,7 +186,7 @@ is_wanted (const PfxSite *sites, gint first, gint y)
 
 /* A ring has a buffer for each of its rows, so one is always right or spare. */
 static guint8 *
-find_stretch (PfxSite *sites, gint index, const PfxRun *run, float *scratch)
+find_cached (PfxSite *sites, gint index, const PfxRun *run, void *scratch)
 {
   PfxSite *site = &sites[index], *spare = site;
 
@@ -162,30 +198,43 @@ find_stretch (PfxSite *sites, gint index, const PfxRun *run, float *scratch)
 
   while (is_wanted (sites, index, spare->cached_y))
     spare = &sites[spare->next_alike];
-  fill_stretch (site, run, spare->staging, scratch);
+  (site->access.kind == PFX_ACCESS_PICKED ? fill_picked : fill_stretch) (
+      site, run, spare->staging, scratch);
   spare->cached_y = site->y;
   return spare->staging;
 }
 
-void
+PfxSpan
 pfx_sites_seek (PfxSite *sites, const PfxRun *run, const guint32 *parameters,
-    gint row, float *scratch)
+    gint row, void *scratch)
 {
   gint n = (gint) run->code->accesses->len;
-  gboolean stretches = FALSE;
+  gboolean caches = FALSE;
+  PfxSpan inner = { 0, run->lanes };
 
   for (gint i = 0; i < n; i++) {
     PfxSite *site = &sites[i];
 
-    stretches |= site->access.kind == PFX_ACCESS_STRETCHED;
+    caches |= is_cached (&site->access);
     if (site->access.kind == PFX_ACCESS_TABLE)
       site->lanes = site->origin + row * site->stride;
     else if (site->access.kind != PFX_ACCESS_IMAGE)
       seek_in_image (site, parameters, row);
+    if (site->direct.start <= WIDEST_EDGE &&
+        site->direct.end >= run->lanes - WIDEST_EDGE)
+      inner = (PfxSpan){ MAX (inner.start, site->direct.start),
+        MIN (inner.end, site->direct.end) };
   }
-  for (gint i = 0; stretches && i < n; i++)
-    if (sites[i].access.kind == PFX_ACCESS_STRETCHED)
-      sites[i].lanes = find_stretch (sites, i, run, scratch);
+  for (gint i = 0; caches && i < n; i++) {
+    const PfxAccess *access = &sites[i].access;
+    gint margin =
+        access->kind == PFX_ACCESS_PICKED ? PFX_MAX_SLIDE + access->slide : 0;
+
+    if (is_cached (access))
+      sites[i].lanes =
+          find_cached (sites, i, run, scratch) + (gsize) margin * access->size;
+  }
+  return inner;
 }
 
 void

@@ -14,7 +14,7 @@ typedef struct {
   gint pitch;
   PfxSpan direct; /* the lanes that can be used where they are */
 
-  guint8 *staging; /* of a store; or the cached row of a stretch */
+  guint8 *staging; /* of a store; or a cached row */
 
   /*< private >*/
   PfxAccess access;
@@ -26,7 +26,7 @@ typedef struct {
   PfxSpan inside; /* the lanes that are within the row */
 
   gint cached_y;
-  gint next_alike; /* in the ring of stretches that share their rows */
+  gint next_alike; /* in the ring of sites that share cached rows */
 } PfxSite;
 
 /* A coordinate in a parameter. Whole floats end far outside any image. */
@@ -51,9 +51,11 @@ gsize pfx_site_staging_size (
 void pfx_site_init (
     PfxSite *sites, gint index, const PfxRun *run, guint8 *staging);
 
-/* `scratch` holds a row of floats. */
-void pfx_sites_seek (PfxSite *sites, const PfxRun *run,
-    const guint32 *parameters, gint row, float *scratch);
+/* Returns the lanes that are direct in every site, if that spares copies.
+ * `scratch` holds a row of floats, or PFX_SCRATCH_LANES of any pitch. */
+#define PFX_SCRATCH_LANES 256
+PfxSpan pfx_sites_seek (PfxSite *sites, const PfxRun *run,
+    const guint32 *parameters, gint row, void *scratch);
 
 static inline gboolean
 pfx_site_is_direct (const PfxSite *site, gint x, gint n)

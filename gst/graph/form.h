@@ -2,9 +2,9 @@
 
 /* Linear forms: a constant plus a sum of coefficient * factor * atom.
  *
- * Coefficients and the constant are settled nodes. A factor is optional, and
- * is never live; under a factor the atom is optional too. In this shape colour
- * matrices multiply out, and what cancels disappears. */
+ * Coefficients and the constant are settled nodes. A factor is optional; under
+ * a factor the atom is optional too. In this shape colour matrices multiply
+ * out, and what cancels disappears. */
 
 #pragma once
 

@@ -238,6 +238,15 @@ pfx_equals (PfxGraph *graph, PfxNode *node, double value)
       pfx_alike (graph, node, pfx_const (graph, node->type, value));
 }
 
+gboolean
+pfx_within (PfxGraph *graph, PfxNode *node, double lo, double hi)
+{
+  return pfx_decide (graph, pfx_op (graph, LE, pfx_float (graph, lo), node)) ==
+      PFX_ALWAYS &&
+      pfx_decide (graph, pfx_op (graph, LE, node, pfx_float (graph, hi))) ==
+      PFX_ALWAYS;
+}
+
 /* Whether `operand` is `value`. Arithmetic among uniforms is free, so only an
  * operation on pixels is worth a guard. */
 static gboolean

@@ -132,6 +132,8 @@ double pfx_peek (PfxGraph *graph, PfxNode *node);
 /* Whether both floats are settled, and equal but for rounding errors. */
 gboolean pfx_alike (PfxGraph *graph, PfxNode *a, PfxNode *b);
 gboolean pfx_equals (PfxGraph *graph, PfxNode *node, double value);
+/* Whether a float is always a number from `lo` to `hi`. */
+gboolean pfx_within (PfxGraph *graph, PfxNode *node, double lo, double hi);
 
 typedef struct {
   PfxNode *a, *b; /* b only for pfx_alike () */

@@ -11,7 +11,7 @@
 
 /* Longer sums are cut, which keeps the time linear in the graph's size. */
 #define MAX_NEAR_TERMS 24
-#define MAX_FAR_TERMS 64
+#define MAX_FAR_TERMS 400
 
 typedef struct {
   guint uses;
@@ -42,14 +42,22 @@ form_cost (const PfxForm *form)
 
   for (guint i = 0; i < form->n_terms; i++) {
     const PfxTerm *term = &form->terms[i];
+    gboolean live_atom = term->atom && pfx_is_live (term->atom);
 
-    if (!term->atom || !pfx_is_live (term->atom))
-      continue;
-    cost += pfx_rate (term->atom) == PFX_RATE_CHROMA ? 0.25 : 1;
-    cost += term->factor != factor;
-    factor = term->factor;
+    if (live_atom)
+      cost += pfx_rate (term->atom) == PFX_RATE_CHROMA ? 0.25 : 1;
+    if (term->factor != factor && (live_atom || pfx_is_live (term->factor))) {
+      cost++;
+      factor = term->factor;
+    }
   }
   return cost;
+}
+
+static gboolean
+has_factors (const PfxForm *form)
+{
+  return form->n_terms > 0 && form->terms[form->n_terms - 1].factor;
 }
 
 /* Makes the near form the cheaper of the two, and returns its cost. */
@@ -114,7 +122,7 @@ set_sum (Simplifier *s, Value *value, const Value *a, const Value *b)
   value->inherited = a->inherited + b->inherited;
 }
 
-/* b is the slower. */
+/* b is the better factor: the slower, or the shorter. */
 static void
 set_product (Simplifier *s, Value *value, Value *a, Value *b)
 {
@@ -133,7 +141,12 @@ set_product (Simplifier *s, Value *value, Value *a, Value *b)
   PfxNode *right = unscaled_node_of (s, b, &b_gain);
   set_atom (s, value, pfx_op (graph, MUL, left, right),
       pfx_op (graph, MUL, a_gain, b_gain));
-  if (pfx_is_live (left) && !pfx_is_live (right) && !pfx_is_settled (right)) {
+
+  /* A live factor would need multiplying into the factors that are there. */
+  gboolean distributes = pfx_is_live (right)
+      ? a != b && a->far->n_terms > 1 && !has_factors (a->far)
+      : !pfx_is_settled (right);
+  if (pfx_is_live (left) && distributes) {
     value->far = pfx_form_scale (
         s->algebra, pfx_form_distribute (s->algebra, a->far, right), b_gain);
     value->inherited =
@@ -202,7 +215,10 @@ simplify_node (Simplifier *s, PfxNode *node, Value *value)
       set_sum (s, value, a, &negated);
       break;
     case PFX_OP_MUL:
-      if (pfx_is_live (node->args[1]))
+      if (pfx_is_live (node->args[1]) &&
+          (!pfx_is_live (node->args[0]) ||
+              (a->uses != b->uses ? a->uses > b->uses
+                                  : a->far->n_terms < b->far->n_terms)))
         set_product (s, value, b, a);
       else
         set_product (s, value, a, b);

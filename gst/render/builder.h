@@ -17,6 +17,8 @@
 #define PFX_MAX_PICTURES 1024
 /* Targets hold what half floats can. */
 #define PFX_TARGET_LIMIT 65504.0
+/* A few such numbers can be multiplied without overflowing a float. */
+#define PFX_FINITE 1e12
 
 /* One axis of a picture: texel = uv * scale + offset. */
 typedef struct {

@@ -265,10 +265,7 @@ host_measure (PfxPassHost *host, const char *sampler, double size[2])
 static gboolean
 stays_inside (PfxGraph *graph, PfxNode *coordinate)
 {
-  return pfx_decide (graph,
-             pfx_op (graph, LE,
-                 pfx_op (graph, ABS, pfx_affine (graph, coordinate, 1, -0.5)),
-                 pfx_float (graph, 0.5 + 1e-9))) == PFX_ALWAYS;
+  return pfx_within (graph, coordinate, -1e-9, 1 + 1e-9);
 }
 
 static void

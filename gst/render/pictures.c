@@ -121,8 +121,14 @@ void
 pfx_picture_set_pattern (
     PfxBuilder *b, PfxPicture *picture, PfxNode *const rgba[4])
 {
-  for (guint c = 0; c < 4; c++)
-    picture->pattern[c] = pfx_op (b->graph, DENAN, rgba[c]);
+  for (guint c = 0; c < 4; c++) {
+    PfxNode *number = pfx_op (b->graph, DENAN, rgba[c]);
+
+    /* An infinity would turn into NaN in whatever reads it. */
+    picture->pattern[c] = pfx_within (b->graph, number, -PFX_FINITE, PFX_FINITE)
+        ? number
+        : pfx_clamp (b->graph, number, -PFX_TARGET_LIMIT, PFX_TARGET_LIMIT);
+  }
   set_handles (b, picture, picture->pattern);
 }
 

@@ -170,16 +170,6 @@ encode_block (PfxGraph *graph, const PfxLayout *layout, double low, double high,
   }
 }
 
-static gboolean
-within (PfxGraph *graph, PfxNode *node, double low, double high)
-{
-  return pfx_decide (graph,
-             pfx_op (graph, AND,
-                 pfx_op (graph, LE, pfx_float (graph, low), node),
-                 pfx_op (graph, LE, node, pfx_float (graph, high)))) ==
-      PFX_ALWAYS;
-}
-
 /* Simplifies, and keeps each sample to what its channel can hold. */
 static void
 finish_block (PfxGraph *graph, const PfxLayout *layout, gboolean persistent,
@@ -196,11 +186,13 @@ finish_block (PfxGraph *graph, const PfxLayout *layout, gboolean persistent,
     if (!*sample)
       continue;
     if (channel->size == sizeof (float)) {
-      if (persistent)
+      /* Simplifying can lose track of a range. */
+      if (persistent ||
+          !pfx_within (graph, *sample, -10 * PFX_FINITE, 10 * PFX_FINITE))
         *sample = pfx_clamp (graph, pfx_op (graph, DENAN, *sample),
             -PFX_TARGET_LIMIT, PFX_TARGET_LIMIT);
-    } else if (!within (graph, *sample, -0.25, top + 0.25) &&
-        !within (graph, PFX_BLOCK_NODES (&raw)[i], -0.25, top + 0.25)) {
+    } else if (!pfx_within (graph, *sample, -0.25, top + 0.25) &&
+        !pfx_within (graph, PFX_BLOCK_NODES (&raw)[i], -0.25, top + 0.25)) {
       *sample = pfx_clamp (graph, pfx_op (graph, DENAN, *sample), 0, top);
     }
   }
@@ -232,7 +224,7 @@ block_within (PfxGraph *graph, const PfxBlock *block, double low, double high)
 {
   for (guint i = 0; i < PFX_BLOCK_SIZE; i++)
     if (PFX_BLOCK_NODES (block)[i] &&
-        !within (graph, PFX_BLOCK_NODES (block)[i], low, high))
+        !pfx_within (graph, PFX_BLOCK_NODES (block)[i], low, high))
       return FALSE;
   return TRUE;
 }
