@@ -34,3 +34,31 @@ VaryingsDefault VertDefault (AttributesDefault v)
   VaryingsDefault o = { v.vertex.xy, 0, 1, uv, uv };
   return o;
 }
+
+// The filters of Sampling.hlsl.
+
+float4 DownsampleBox4Tap (Texture2D t, SamplerState s, float2 uv, float2 reach)
+{
+  float2 other = reach * float2 (1, -1);
+  return (t.Sample (s, uv - reach) + t.Sample (s, uv + reach) +
+      t.Sample (s, uv - other) + t.Sample (s, uv + other)) / 4;
+}
+
+float4 UpsampleBox (Texture2D t, SamplerState s, float2 uv, float2 texel, float2 scale)
+{
+  return DownsampleBox4Tap (t, s, uv, texel * scale / 2);
+}
+
+float4 UpsampleTent (Texture2D t, SamplerState s, float2 uv, float2 texel, float2 scale)
+{
+  float4 sum = 0;
+  for (int y = -1; y <= 1; y++)
+    for (int x = -1; x <= 1; x++)
+      sum += (2 - abs (x)) * (2 - abs (y)) * t.Sample (s, uv + float2 (x, y) * texel * scale);
+  return sum / 16;
+}
+
+float4 DownsampleBox13Tap (Texture2D t, SamplerState s, float2 uv, float2 texel)
+{
+  return (UpsampleBox (t, s, uv, texel, 1) + UpsampleTent (t, s, uv, texel, 1)) / 2;
+}

@@ -32,21 +32,27 @@ parse_number (PfxParser *p)
 static const PfxExpr **
 parse_arguments (PfxParser *p, const PfxExpr *object, guint *n_args)
 {
-  const PfxExpr *args[PFX_MAX_MEMBERS] = { object };
-  guint n = object != NULL;
+  guint n = object != NULL, room = 4;
+  const PfxExpr **args = pfx_new (p->job->scratch, const PfxExpr *, room);
 
+  args[0] = object;
   pfx_expect (&p->in, "(");
   if (!pfx_sees (&p->in, ")")) {
     do {
       if (n == PFX_MAX_MEMBERS)
         pfx_fail (
             p->job, p->in.token->at, "over %d arguments", PFX_MAX_MEMBERS);
+      if (n == room) {
+        room *= 2;
+        args = memcpy (pfx_new (p->job->scratch, const PfxExpr *, room), args,
+            n * sizeof *args);
+      }
       args[n++] = pfx_parse_assignment (p);
     } while (pfx_accept (&p->in, ","));
   }
   pfx_expect (&p->in, ")");
   *n_args = n;
-  return pfx_arena_copy (p->job->scratch, args, n * sizeof (gpointer));
+  return args;
 }
 
 static const PfxExpr *

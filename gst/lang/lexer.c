@@ -136,6 +136,8 @@ pfx_lex (PfxJob *job, PfxLocation from, gsize length)
     token.at.offset = c - from.source->text;
     if (c < end) {
       gsize n = scan (c, &token.kind);
+      if (n > PFX_MAX_WORD_BYTES && token.kind != PFX_TOKEN_STRING)
+        pfx_fail (job, token.at, "a word of over %d bytes", PFX_MAX_WORD_BYTES);
       token.text = pfx_arena_text (job->keep, c, n);
       c += n;
     } else {

@@ -5,6 +5,7 @@
 #pragma once
 
 #define PFX_MAX_SOURCE_BYTES (1 << 20)
+#define PFX_MAX_WORD_BYTES 1024
 #define PFX_MAX_FILES 256
 #define PFX_MAX_INCLUDE_DEPTH 32
 #define PFX_MAX_TOKENS 1000000 /* of one program, with macros expanded */

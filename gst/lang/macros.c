@@ -177,7 +177,7 @@ substitute (PfxPreprocessor *pp, const PfxToken *name, const PfxMacro *macro,
   gboolean joins = FALSE;
 
   for (const PfxToken *t = macro->body.start; t < macro->body.end; t++) {
-    pfx_spend (pp->job, name->at, 1 + macro->n_parameters / 8);
+    pfx_spend (pp->job, name->at, 1 + macro->n_parameters);
     if (pfx_token_is (t, "##")) {
       joins = TRUE;
       continue;

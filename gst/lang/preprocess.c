@@ -258,7 +258,7 @@ pfx_read_input (PfxPreprocessor *pp)
 
   if (token) {
     top_input (pp)->rest.start++;
-    pfx_spend (pp->job, token->at, 4);
+    pfx_spend (pp->job, token->at, 4 + strlen (token->text) / 16);
   }
   return token;
 }

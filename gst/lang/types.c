@@ -22,15 +22,15 @@ const PfxDataType pfx_sampler_state_type =
   { .name = (spelling), .shape = PFX_SHAPE_##kind, .base = PFX_BASE_##B, \
     .size = (r) * (c), .rows = (r), .columns = (c) }
 #define MATRICES(name, B, r) \
-  { NUMERIC (name #r "x1", MATRIX, B, r, 1), \
-    NUMERIC (name #r "x2", MATRIX, B, r, 2), \
-    NUMERIC (name #r "x3", MATRIX, B, r, 3), \
-    NUMERIC (name #r "x4", MATRIX, B, r, 4) }
+  { NUMERIC (name "x1", MATRIX, B, r, 1), \
+    NUMERIC (name "x2", MATRIX, B, r, 2), \
+    NUMERIC (name "x3", MATRIX, B, r, 3), \
+    NUMERIC (name "x4", MATRIX, B, r, 4) }
 #define FAMILY(name, B) \
   { { NUMERIC (name, SCALAR, B, 1, 1), NUMERIC (name "2", VECTOR, B, 1, 2), \
       NUMERIC (name "3", VECTOR, B, 1, 3), NUMERIC (name "4", VECTOR, B, 1, 4) }, \
-    MATRICES (name, B, 1), MATRICES (name, B, 2), \
-    MATRICES (name, B, 3), MATRICES (name, B, 4) }
+    MATRICES (name "1", B, 1), MATRICES (name "2", B, 2), \
+    MATRICES (name "3", B, 3), MATRICES (name "4", B, 4) }
 /* clang-format on */
 
 /* By base, rows (0 for vectors) and columns less one. */

@@ -165,7 +165,7 @@ pfx_expr_member (PfxParser *p, const PfxExpr *operand, const PfxToken *name)
   if (type->element && pfx_token_is (name, "Length"))
     return pfx_expr_number (p, name->at, PFX_BASE_INT, type->length);
 
-  guint8 picks[4];
+  guint8 picks[4] = { 0 };
   guint n = 0;
   const char *rest = name->text;
   do {
@@ -257,7 +257,7 @@ pfx_reshape (PfxParser *p, const PfxExpr *expr, const PfxDataType *like)
   const PfxDataType *from = expr->type;
   const PfxDataType *to = pfx_with_base (like, from->base);
   gboolean is_corner = to->rows <= from->rows && to->columns <= from->columns;
-  guint8 picks[PFX_MAX_COMPONENTS];
+  guint8 picks[PFX_MAX_COMPONENTS] = { 0 };
 
   if (from == to)
     return expr;

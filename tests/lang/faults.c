@@ -153,6 +153,7 @@ test_limits (void)
     const char *end, *cause;
   } cases[] = {
     { "", " ", PFX_MAX_SOURCE_BYTES, "", "over 1048576 bytes" },
+    { "", "a", 2000, "", "a word of over" },
     { "return ", "(", 10000, "", "nested more than" },
     { "return ", "- ", 10000, "", "nested more than" },
     { "", "if (true) ", 10000, "", "nested more than" },

@@ -195,6 +195,11 @@ test_built_ins (void)
         "1 / (_ZBufferParams.z * z + _ZBufferParams.w), Linear01Depth "
         "(z)).xyxy;",
         { 1000 * V, V, 1000 * V, V } },
+    { "#include \"PostProcessing/Shaders/Sampling.hlsl\"\n"
+      "TEXTURE2D_SAMPLER2D (_MainTex, s);",
+        "return (DownsampleBox13Tap (_MainTex, s, uv, 0.1) +"
+        "UpsampleTent (_MainTex, s, uv, 0.1, 2)) / 2;",
+        { U, V, 0.25, 0.75 } },
     { "Texture2D<float4> _MainTex; SamplerState sampler_linear_mirror;",
         "return float4 (_MainTex.Load (int3 (1, 2, 0)).xy,"
         "_MainTex.Sample (sampler_linear_mirror, float2 (1.25, -0.5)).xy);",
