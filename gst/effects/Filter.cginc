@@ -24,6 +24,10 @@ float4 Smooth (Texture2D image, float2 uv) { return image.Sample (sampler_linear
 // Max3 (), written so that most of the work is on the chroma of YUV.
 float Brightest (float3 c) { return c.g + max (max (c.r - c.g, c.b - c.g), 0); }
 
+// Wider than anything YUV decodes to. A known range lets the pass that enlarges
+// the colour work in 16 bits.
+float3 Bounded (float3 c) { return clamp (c, -1.2, 2.2); }
+
 // The two differ in a field, and where pixels are not square.
 float2 InTexels (float radius, float2 size) { return radius * size / float2 (_FrameAspect, 1); }
 

@@ -8,9 +8,9 @@
 Shader "Bloom" {
   Properties {
     _MainTex ("Frame", 2D) = "white" {}
-    _Threshold ("Brightness at which things start to glow; 1 is SDR white", Range (0, 5)) = 0.7
+    _Threshold ("Brightness at which things start to glow; 1 is SDR white", Range (0, 5)) = 0.8
     _Knee ("Softness of the threshold", Range (0, 1)) = 0.5
-    _Intensity ("Brightness of the glow; 1 adds all the light above the threshold", Range (0, 20)) = 1
+    _Intensity ("Brightness of the glow; 1 adds all the light above the threshold", Range (0, 20)) = 1.5
     _Radius ("Typical reach of the glow, in frame heights", Range (0.005, 0.25)) = 0.025
     _Color ("Tint of the glow", Color) = (1, 1, 1, 1)
     _Amount ("Strength of the effect", Range (0, 1)) = 1

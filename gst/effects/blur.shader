@@ -97,7 +97,7 @@ Shader "Gaussian blur" {
     }
 
     float4 Across (v2f_img i) : SV_Target { return Gaussian (FromTable (Small, i.uv), ACROSS); }
-    float4 Down (v2f_img i) : SV_Target { return float4 (clamp (Blurred (FromTable (Small, i.uv)), -1.2, 2.2), 1); }
+    float4 Down (v2f_img i) : SV_Target { return float4 (Bounded (Blurred (FromTable (Small, i.uv))), 1); }
 
     float4 Mix (v2f_img i) : SV_Target
     {

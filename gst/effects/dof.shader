@@ -30,7 +30,7 @@ Shader "Depth of field" {
     #include "Filter.cginc"
 
     Texture2D _DepthTexture, _Known, _Nearby, _Around, _Circle, _BoxedColor, _BoxedCircle,
-        _Color, _Radius, _Spill, _Bokeh;
+        _Color, _Densities, _Discs, _Bokeh, _Spill;
     float4 _DepthTexture_TexelSize;
     float _DepthTexture_IsSet, _Focus, _FocusRange, _Aperture, _Highlights, _ShowDepth, _Amount;
     int _DepthHoles;
@@ -40,6 +40,9 @@ Shader "Depth of field" {
     // The depth over which the blur grows to its full radius.
     #define FALLOFF 0.4
     #define MOST_RINGS 8
+    #define MOST_BOOST 60
+
+    float Square (float x) { return x * x; }
 
     // Depth.
 
@@ -66,11 +69,14 @@ Shader "Depth of field" {
       return saturate (sum.x / sum.y);
     }
 
-    // The circle of confusion over the aperture; negative in front of the focus.
+    // The circle of confusion over the aperture, negative in front of the focus;
+    // and a weight by which sharp pixels stay out of the blurred ones around them.
     float4 Circle (v2f_img i) : SV_Target
     {
       float away = Depth (i.uv) - _Focus;
-      return clamp ((away - clamp (away, -_FocusRange / 2, _FocusRange / 2)) / FALLOFF, -1, 1);
+      float circle = clamp ((away - clamp (away, -_FocusRange / 2, _FocusRange / 2)) / FALLOFF, -1, 1);
+
+      return float4 (circle, Square (circle) + 1e-6, 0, 0);
     }
 
     // The small picture. Its texels grow with the root of the radius, which
@@ -87,9 +93,8 @@ Shader "Depth of field" {
     static const float Full = LeastPixels / Scale;
     static const float2 Texel = LeastPixels / FullPixels;
 
-    // Blurred pixels outweigh sharp ones, which so stay out of the background.
-    float Weight (float circle) { return circle * circle + 1e-6; }
-
+    // Video clips its highlights, so they get more weight than they show. The
+    // sums are of green and two differences, which YUV holds at a lower rate.
     float4 BoxColor (v2f_img i) : SV_Target
     {
       float white = ColorToSignal (1).g;
@@ -98,14 +103,12 @@ Shader "Depth of field" {
       for (int k = 0; k < BoxSide * BoxSide; k++) {
         float2 uv = PixelInTexel (i.uv, k, BoxSide);
         float4 c = Point (_MainTex, uv);
-        float bright = saturate (Brightest (c.rgb) / white);
+        float boost = Square (Square (Square (min (Brightest (c.rgb) / white, 1))));
 
-        bright *= bright;
-        bright *= bright;
-        sum += float4 (c.rgb, 1) * (Weight (Point (_Circle, uv).r) * c.a *
-            (1 + 60 * _Highlights * _Highlights * (bright * bright)));
+        sum += float4 (c.r - c.g, c.g, c.b - c.g, 1) * c.a *
+            (Point (_Circle, uv).y * (1 + MOST_BOOST * Square (_Highlights) * boost));
       }
-      return sum;
+      return sum + float4 (sum.g, 0, sum.g, 0);
     }
 
     float4 BoxCircle (v2f_img i) : SV_Target
@@ -113,8 +116,8 @@ Shader "Depth of field" {
       float4 sum = 0;
 
       for (int k = 0; k < BoxSide * BoxSide; k++) {
-        float circle = Point (_Circle, PixelInTexel (i.uv, k, BoxSide)).r;
-        sum += Weight (circle) * float4 (circle, Weight (circle), 0, 1);
+        float2 circle = Point (_Circle, PixelInTexel (i.uv, k, BoxSide)).xy;
+        sum += float4 (circle, 0, 1) * circle.y;
       }
       return sum;
     }
@@ -126,13 +129,17 @@ Shader "Depth of field" {
       return Smooth (_BoxedColor, i.uv) * (circles.a / max (circles.y, 1e-12) / (BoxSide * BoxSide));
     }
 
-    // Signed radius; then the radius, and the share of its disc that is one
-    // texel, if in front.
-    float4 Radius (v2f_img i) : SV_Target
+    // How thinly a disc spreads its light. This stands for the radius below, as
+    // it saves a division for each tap.
+    float Density (float radius) { return 1 / (Square (radius) + 0.5); }
+
+    // Of a texel behind the focus, and of one in front.
+    float4 Densities (v2f_img i) : SV_Target
     {
       float4 circles = Smooth (_BoxedCircle, i.uv);
-      float radius = clamp (circles.x / max (circles.a, 1e-6), -1, 1) * Full, near = max (-radius, 0);
-      return float4 (radius, near, Texel.x * Texel.y / (UNITY_PI * max (near * near, 1)), 0);
+      float radius = clamp (circles.x / max (circles.a, 1e-6), -1, 1) * Full;
+
+      return float4 (Density (max (radius, 0)), Density (min (radius, 0)), 0, 0);
     }
 
     // The discs.
@@ -152,25 +159,42 @@ Shader "Depth of field" {
       return uv + float2 (x, y) * Scale * _MainTex_TexelSize.xy;
     }
 
-    float Covers (float radius, float distance) { return saturate (radius + (0.5 - distance)); }
+    // A disc's light at a neighbour. Its rim is one texel wide, and a point in
+    // focus gives none even to its own texel.
+    float Disc (float density, int x, int y)
+    {
+      float distance = max (Distance (x, y), 0.75);
+      float none = Density (distance - 0.5), whole = Density (distance + 0.5);
+
+      return min (max ((none - density) * (whole / (none - whole)), 0), density);
+    }
 
     // A texel in front spreads over this one by its own radius; one behind, no
     // more than this one is blurred. Those next to it always may, so that the
-    // background is whole under the edge of a sharp subject.
-    float4 Bokeh (v2f_img i) : SV_Target
+    // background is whole under the edge of a sharp subject. Only the black
+    // squares of a chessboard are read; the next pass fills in the white ones.
+    float4 Discs (v2f_img i) : SV_Target
     {
-      float2 own = Point (_Radius, i.uv).xy;
+      float2 own = Point (_Densities, i.uv).xy;
       float4 sum = Point (_Color, i.uv) * 1e-5;
 
-      FOR_EACH_NEIGHBOUR (x, y) {
-        float2 uv = Neighbour (i.uv, x, y);
-        float limit = max (own.x, max (abs (x), abs (y)) <= 1 ? 2 : 0);
-        float radius = max (abs (min (Point (_Radius, uv).x, limit)), own.y);
+      FOR_EACH_NEIGHBOUR (x, y)
+        if ((x + y) % 2 == 0) {
+          float2 uv = Neighbour (i.uv, x, y), other = Point (_Densities, uv).xy;
+          float limit = abs (x) == 1 && abs (y) == 1 ? min (own.x, Density (2)) : own.x;
 
-        sum += Point (_Color, uv) *
-            (Covers (radius, max (Distance (x, y), 0.75)) / (radius * radius + 0.5));
-      }
-      return float4 (sum.rgb / max (sum.a, 1e-20), 1);
+          sum += Point (_Color, uv) * Disc (min (min (max (other.x, limit), other.y), own.y), x, y);
+        }
+      return sum;
+    }
+
+    float4 Bokeh (v2f_img i) : SV_Target
+    {
+      float4 sum = 4 * Point (_Discs, i.uv);
+
+      for (int k = -1; k <= 1; k += 2)
+        sum += Point (_Discs, Neighbour (i.uv, k, 0)) + Point (_Discs, Neighbour (i.uv, 0, k));
+      return float4 (Bounded (sum.rgb / max (sum.a, 1e-20)), 1);
     }
 
     // How much of a texel the blur of things in front covers.
@@ -178,11 +202,9 @@ Shader "Depth of field" {
     {
       float sum = 0;
 
-      FOR_EACH_NEIGHBOUR (x, y) {
-        float4 other = Point (_Radius, Neighbour (i.uv, x, y));
-        sum += Covers (other.y, max (Distance (x, y), 0.75)) * other.z;
-      }
-      return saturate (sum);
+      FOR_EACH_NEIGHBOUR (x, y)
+        sum += Disc (Point (_Densities, Neighbour (i.uv, x, y)).y, x, y);
+      return saturate (sum * Texel.x * Texel.y / UNITY_PI);
     }
 
     float4 Mix (v2f_img i) : SV_Target
@@ -244,9 +266,15 @@ Shader "Depth of field" {
       ENDCG
     }
     Pass {
-      Tags { "Target" = "_Radius" "Downscale" = "Scale" }
+      Tags { "Target" = "_Densities" "Downscale" = "Scale" }
       CGPROGRAM
-      #pragma fragment Radius
+      #pragma fragment Densities
+      ENDCG
+    }
+    Pass {
+      Tags { "Target" = "_Discs" "Downscale" = "Scale" }
+      CGPROGRAM
+      #pragma fragment Discs
       ENDCG
     }
     Pass {
