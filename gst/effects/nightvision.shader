@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
-// Luma is multiplied by `gain`, and given a halo around lights and noise. With
-// x as half of that, up to 1, the screen's level is 1 - (1 - x)²: it saturates
-// softly, and turns from `color` to white as it does. Scan lines fade out when
-// the frame has too few rows to draw them. On PQ and HLG nothing is brighter
-// than SDR white.
+// Luma is multiplied by `gain`, and given a halo around lights and noise. Half
+// of that, up to 1 and dimmed by the lenses, is x. The screen shows
+// `color` (2x - x²) + 0.8 (1 - `color`) x², so it saturates softly and turns
+// white as it does. Scan lines fade to an even shade when the frame has too few
+// rows to draw them. On PQ and HLG nothing is brighter than SDR white.
 
 Shader "Night vision" {
   Properties {
@@ -36,6 +36,8 @@ Shader "Night vision" {
     float _Gain, _Glow, _Noise, _ScanLines, _LineSpacing, _MaskSize, _Amount;
     float4 _Color;
     int _Mask;
+
+    #define WHITENING 0.8
 
     static const float HaloDownscale = exp2 (round (log2 (max (_ScreenParams.y / 100, 1))));
 
@@ -76,8 +78,8 @@ Shader "Night vision" {
       float apart = _Mask == 2 ? clamp (_FrameAspect / 2 - _MaskSize, 0, 0.75 * _MaskSize) : 0;
       float2 eye = float2 (apart / _FrameAspect, 0), offset = abs (uv - 0.5);
 
-      return (1 - Vignette (offset - eye, 0.84 * _MaskSize, 0.16 * _MaskSize, 1)) *
-          (1 - 0.6 * Vignette (max (offset - eye, 0), 0.2 * _MaskSize, _MaskSize, 1));
+      return (1 - Vignette (offset - eye, 0.8 * _MaskSize, 0.2 * _MaskSize, 1)) *
+          (1 - 0.7 * Vignette (max (offset - eye, 0), 0.2 * _MaskSize, _MaskSize, 1));
     }
 
     float4 frag (v2f_img i) : SV_Target
@@ -89,12 +91,12 @@ Shader "Night vision" {
         x += 2 * _Glow * saturate (tex2D (_Halo, i.uv).r);
       if (_Noise > 0)
         x += Grain (i.uv).r * _Noise / 5;
-      x = saturate (x / 2);
+      x = saturate (x / 2) * (_Mask != 0 ? Lenses (i.uv) : 1);
 
-      float shade = ScanLines (i.uv.y) * (_Mask != 0 ? Lenses (i.uv) : 1);
+      float lit = x * ScanLines (i.uv.y);
       float3 phosphor = ColorToSignal (_Color.rgb);
-      float3 screen = phosphor * (x * (2 - x) * shade) +
-          0.8 * (SignalWhite - phosphor) * (x * x * shade);
+      float3 screen = 2 * phosphor * lit +
+          (WHITENING * (SignalWhite - phosphor) - phosphor) * (lit * x);
       return float4 (lerp (c.rgb, screen, _Amount), c.a);
     }
     ENDCG
