@@ -53,10 +53,13 @@ float3 SignedPow (float3 c, float3 power)
   return c * pow (max (abs (c), 1e-12), power - 1);
 }
 
+// The standard's signal^(1 / m2) is so near 1 that floats would lose most of its
+// digits, so this works with q, its distance from 1, as a series.
 float3 PqToLinear (float3 signal)
 {
-  float3 p = pow (saturate (signal), 1 / PQ_M2);
-  return pow (max (p - PQ_C1, 0) / (PQ_C2 - PQ_C3 * p), 1 / PQ_M1) *
+  float3 z = -log (clamp (signal, 1e-7, 1)) / PQ_M2;
+  float3 q = z * (1 - z / 2 * (1 - z / 3 * (1 - z / 4 * (1 - z / 5))));
+  return pow (max (1 - PQ_C1 - q, 0) / (1 - PQ_C1 + PQ_C3 * q), 1 / PQ_M1) *
       (PQ_NITS / WHITE_NITS);
 }
 

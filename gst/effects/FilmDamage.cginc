@@ -95,7 +95,7 @@ float Hair (Mark mark, out float reach)
 // Dirt on the print is black, and dirt that was on the negative is white.
 float3 AddDust (float3 c, float2 p, float density)
 {
-  float gust = density * (1 + 0.8 * Wander (SeedKey (10), _Time.y * 3));
+  float gust = density * (1 + 0.8 * Wander (SeedKey (10), Tick (FILM_RATE) / 8));
   Mark speck = MarkInBand (p, 11, 56, 0.35 * gust), hair = MarkInBand (p, 12, 13, 0.05 * gust);
   float2 reach;
   float3 dusty = lerp (c, Draw (speck.key, 5) < 0.4, Speck (speck, reach.x));

@@ -30,12 +30,12 @@ uint Whole (float x)
 // A key that follows the element's seed. Each `stream` is independent.
 uint SeedKey (uint stream) { return Hash (Whole (_Seed), stream); }
 
-// The same, but new `rate` times a second. The margin keeps a timestamp that
-// was rounded down, by up to a millisecond, in its own tick.
-uint TickKey (uint stream, float rate)
-{
-  return Hash (SeedKey (stream), Whole ((_Time.y + 0.001) * rate));
-}
+// Counts `rate` times a second. The margin keeps a timestamp that was rounded
+// down, by up to a millisecond, in its own tick.
+float Tick (float rate) { return floor ((_Time.y + 0.001) * rate); }
+
+// Like SeedKey, but new on each tick.
+uint TickKey (uint stream, float rate) { return Hash (SeedKey (stream), Whole (Tick (rate))); }
 
 // Wanders smoothly between -1 and 1, turning about once per unit of a uniform t.
 float Wander (uint key, float t)
