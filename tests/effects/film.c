@@ -330,13 +330,14 @@ test_lights_have_a_halo (void)
   for (gint y = 0; y < HEIGHT; y++)
     memset (input->data + y * WIDTH, 255, WIDTH / 2);
 
-  g_autoptr (TestFrame) plain = test_apply (input, CLEAN_SCOPE);
-  g_autoptr (TestFrame) haloed = test_apply (input, CLEAN_SCOPE " glow=1");
-  guint dark = test_frame_get (plain, 0, WIDTH / 2, 99);
+  g_autoptr (TestFrame) haloed =
+      test_apply (input, CLEAN_SCOPE " glow=1 color=0xffffff");
+  guint dark = lround (255 * 0.02 * (2 - 0.02));
+  /* The Gaussian's tail, 7.5 pixels from the edge, with a deviation of 7.2. */
+  double x = 0.02 + erfc (7.5 / 7.2 / G_SQRT2) / 2;
 
-  /* A standard deviation away, at 7 pixels, 16% of the light is left. */
   g_assert_cmpfloat_with_epsilon (
-      (double) test_frame_get (haloed, 0, WIDTH / 2 + 7, 99) - dark, 59, 8);
+      test_frame_get (haloed, 0, WIDTH / 2 + 7, 99), 255 * x * (2 - x), 4);
   g_assert_cmpuint (test_frame_get (haloed, 0, WIDTH / 2 + 40, 99), ==, dark);
 }
 

@@ -21,3 +21,9 @@ foreach name : effect_tests
     suite: 'effects',
     timeout: 120)
 endforeach
+
+page_maker = executable('test-page', 'page.c', dependencies: core_dep)
+page_path = meson.project_source_root() / 'docs' / 'effects.md'
+test('effects-page', page_maker, args: page_path, protocol: 'tap',
+  suite: 'effects')
+run_target('effects-page', command: [page_maker, page_path, '--write'])
