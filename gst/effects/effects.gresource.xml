@@ -33,5 +33,12 @@
     <file>Waves.cginc</file>
     <file>water.shader</file>
     <file>presets/GstPostfxWater.prs</file>
+    <file>looks/cinema.stack</file>
+    <file>looks/dream.stack</file>
+    <file>looks/home-movie.stack</file>
+    <file>looks/miniature.stack</file>
+    <file>looks/noir.stack</file>
+    <file>looks/silent-film.stack</file>
+    <file>looks/television.stack</file>
   </gresource>
 </gresources>

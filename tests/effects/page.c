@@ -16,8 +16,10 @@ static const char introduction[] =
     "# Effects\n\n"
     "Every effect also has the [common properties](stacks.md). Sizes are\n"
     "fractions of the frame's height, so a setting looks the same at any\n"
-    "resolution. Colours are `0xRRGGBB`, and their alpha is ignored. On PQ and\n"
-    "HLG video, white in a colour or a texture is SDR white, 203 nits. A vector\n"
+    "resolution. Colours are `0xRRGGBB`, and their alpha is ignored. On PQ "
+    "and\n"
+    "HLG video, white in a colour or a texture is SDR white, 203 nits. A "
+    "vector\n"
     "is four properties, `NAME-x` to `NAME-w`. [files.md](files.md) lists the\n"
     "formats of images and LUTs.\n\n"
     "| Element | What it does |\n|---|---|\n";

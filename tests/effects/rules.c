@@ -20,6 +20,7 @@ typedef struct {
   const char *active; /* settings that change the picture */
   const char *neutral; /* settings that do not, besides amount=0 */
   gboolean is_grain; /* adds only what is too fine to match across sizes */
+  gboolean moves_alpha; /* with the picture, so only an even alpha is kept */
 
   /* From the shader file. */
   gboolean has_amount, has_history, needs_hdr;
@@ -27,8 +28,13 @@ typedef struct {
 } Subject;
 
 static const Subject settings[] = {
+  { "bloom", "", "intensity=0" },
+  { "blur", "", "radius=0" },
+  { "dof", "aperture=0.04", "aperture=0" },
   { "grade", "contrast=1.2 saturation=1.3 exposure=-0.3 hue=20 gamma=1.1", "" },
+  { "lens", "", "distortion=0 aberration=0", .moves_alpha = TRUE },
   { "lut", "location=look.cube", "" },
+  { "motionblur", "", "duration=0" },
   { "noise", "intensity=0.3", "intensity=0", .is_grain = TRUE },
   { "postfx", "luminosity-amount=0.6 add-color=0x1a0d00", "" },
   { "vignette", "", "size=2" },
@@ -165,14 +171,16 @@ test_alpha_is_kept (const Subject *subject)
 
   for (guint f = 0; f < G_N_ELEMENTS (formats); f++) {
     g_auto (Clip) clip = draw_clip (subject, (Shape){ formats[f], 64, 36 });
+    guint slope = subject->moves_alpha ? 0 : 7, n_changed = 0;
 
     for (gint i = 0; i < 64 * 36; i++)
-      test_frame_set (clip.now, 3, i % 64, i / 64, i * 7 % 256);
+      test_frame_set (clip.now, 3, i % 64, i / 64, (99 + i * slope) % 256);
 
     g_autoptr (TestFrame) output = render (subject, "", &clip);
     for (gint i = 0; i < 64 * 36; i++)
-      g_assert_cmpuint (
-          test_frame_get (output, 3, i % 64, i / 64), ==, i * 7 % 256);
+      n_changed += test_frame_get (output, 3, i % 64, i / 64) !=
+          test_frame_get (clip.now, 3, i % 64, i / 64);
+    g_assert_cmpuint (n_changed, ==, 0);
   }
 }
 
@@ -320,11 +328,14 @@ test_fields_never_mix (const Subject *subject)
         }
 
     g_autoptr (TestFrame) painted = render (subject, "", &clip);
+    guint n_changed = 0;
+
     for (guint c = 0; c < 3; c++)
       for (gint y = !field << (c > 0); y < shape.height; y += 2 << (c > 0))
         for (gint x = 0; x < shape.width; x++)
-          g_assert_cmpuint (test_frame_get (painted, c, x, y), ==,
-              test_frame_get (plain, c, x, y));
+          n_changed += test_frame_get (painted, c, x, y) !=
+              test_frame_get (plain, c, x, y);
+    g_assert_cmpuint (n_changed, ==, 0);
   }
 }
 
@@ -408,14 +419,16 @@ test_hdr_gets_no_blinding_light (const Subject *subject)
   g_auto (Clip)
       clip = { draw_scene (shape, TRUE, 0.03), draw_scene (shape, TRUE, 0) };
   g_autoptr (TestFrame) output = render (subject, "", &clip);
+  guint brightest = 0;
 
+  for (gint y = 0; y < shape.height; y++)
+    for (gint x = 0; x < shape.width; x++)
+      brightest = MAX (brightest, test_frame_get (output, 0, x, y));
   if (subject->needs_hdr)
     g_assert_cmpint (
         output->info.colorimetry.transfer, ==, GST_VIDEO_TRANSFER_BT709);
-  for (gint i = 0; i < shape.width * shape.height && !subject->needs_hdr; i++)
-    g_assert_cmpuint (
-        test_frame_get (output, 0, i % shape.width, i / shape.width), <,
-        code_of_1000_nits);
+  else
+    g_assert_cmpuint (brightest, <, code_of_1000_nits);
 }
 
 /* Neither end of a range may fail, or leave anything behind. */
@@ -447,6 +460,22 @@ test_every_range_can_be_swept (const Subject *subject)
 
   g_autoptr (TestFrame) last = play (chain, &clip);
   g_assert_cmpuint (test_frame_distance (first, last), ==, 0);
+}
+
+static void
+test_every_look_changes_the_picture (void)
+{
+  g_autoptr (GPtrArray) looks = pfx_catalog_list_looks ();
+  g_autoptr (TestFrame) input =
+      draw_scene ((Shape){ "I420", 320, 180 }, FALSE, 0);
+
+  g_assert_cmpuint (looks->len, >, 0);
+  for (guint i = 0; i < looks->len; i++) {
+    g_autoptr (TestFrame) output = test_apply (input, "postfxstack look=%s",
+        ((PfxCatalogEntry *) looks->pdata[i])->name);
+
+    g_assert_cmpuint (test_frame_distance (input, output), >, 10);
+  }
 }
 
 static const struct {
@@ -507,5 +536,7 @@ main (int argc, char **argv)
       g_test_add_data_func (path, &subjects[i], (GTestDataFunc) rules[r].check);
     }
   }
+  g_test_add_func ("/rules/every-look-changes-the-picture",
+      test_every_look_changes_the_picture);
   return test_run ();
 }
