@@ -20,7 +20,7 @@ typedef struct {
   const char *active; /* settings that change the picture */
   const char *neutral; /* settings that do not, besides amount=0 */
   gboolean is_grain; /* adds only what is too fine to match across sizes */
-  gboolean moves_alpha; /* with the picture, so only an even alpha is kept */
+  gboolean is_warp; /* moves alpha too, and its amount scales the warp */
 
   /* From the shader file. */
   gboolean has_amount, has_history, needs_hdr;
@@ -32,7 +32,7 @@ static const Subject settings[] = {
   { "blur", "", "radius=0" },
   { "dof", "aperture=0.04", "aperture=0" },
   { "grade", "contrast=1.2 saturation=1.3 exposure=-0.3 hue=20 gamma=1.1", "" },
-  { "lens", "", "distortion=0 aberration=0", .moves_alpha = TRUE },
+  { "lens", "", "distortion=0 aberration=0", .is_warp = TRUE },
   { "lut", "location=look.cube", "" },
   { "motionblur", "", "duration=0" },
   { "noise", "intensity=0.3", "intensity=0", .is_grain = TRUE },
@@ -171,7 +171,7 @@ test_alpha_is_kept (const Subject *subject)
 
   for (guint f = 0; f < G_N_ELEMENTS (formats); f++) {
     g_auto (Clip) clip = draw_clip (subject, (Shape){ formats[f], 64, 36 });
-    guint slope = subject->moves_alpha ? 0 : 7, n_changed = 0;
+    guint slope = subject->is_warp ? 0 : 7, n_changed = 0;
 
     for (gint i = 0; i < 64 * 36; i++)
       test_frame_set (clip.now, 3, i % 64, i / 64, (99 + i * slope) % 256);
@@ -195,7 +195,7 @@ test_amount_is_applied_last (const Subject *subject)
   /* Otherwise the other tests would pass by doing nothing. */
   if (test_frame_distance (clip.now, full) < 3 * 256)
     g_test_fail_printf ("it needs settings that change the picture");
-  if (!subject->has_amount)
+  if (!subject->has_amount || subject->is_warp)
     return;
 
   g_autoptr (TestFrame) part = render (subject, "amount=0.25", &clip);
