@@ -9,6 +9,7 @@ from typing import Callable, NamedTuple
 
 SHADERS = Path(__file__).resolve().parent / "shaders"
 PICTURE = Path("picture")
+CLIP_FRAMES = 30
 
 
 class Frame(NamedTuple):
@@ -63,6 +64,13 @@ def draw_depth(size: str, path: Path) -> None:
     ffmpeg("-i", with_files("texture.png", size), "-vf", "alphaextract", str(path))
 
 
+def draw_clip(size: str, path: Path) -> None:
+    """A pan across the frame."""
+    ffmpeg("-f", "rawvideo", "-pix_fmt", "yuv420p", "-s", size, "-r", "30",
+           "-i", str(frame_file(Frame("I420", size))), "-vf", "loop=-1:1,scroll=h=0.002",
+           "-frames:v", str(CLIP_FRAMES), "-preset", "ultrafast", str(path))
+
+
 def write_cube(_size: str, path: Path) -> None:
     steps = [i / 32 for i in range(33)]
     rows = (f"{r ** 0.8 * (1 - 0.1 * b):.6f} {g * (0.9 + 0.1 * r):.6f} {0.1 + 0.8 * b * b:.6f}\n"
@@ -87,6 +95,7 @@ def write_long_shader(_size: str, path: Path) -> None:
 MAKERS: dict[str, Callable[[str, Path], None]] = {
     "texture.png": draw_texture,
     "depth.png": draw_depth,
+    "clip.mp4": draw_clip,
     "look.cube": write_cube,
     "long.shader": write_long_shader,
 }
@@ -102,4 +111,4 @@ def with_files(text: str, size: str) -> str:
             MAKERS[name](size, path)
         return str(path)
 
-    return re.sub(r"\w+\.(png|cube|shader)\b", make, text)
+    return re.sub(r"\w+\.(png|mp4|cube|shader)\b", make, text)

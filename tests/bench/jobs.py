@@ -4,7 +4,7 @@ import resource
 from typing import Callable, NamedTuple
 
 from inputs import SHADERS, Frame
-from measure import Chain, FFmpeg, Setup, animated
+from measure import Chain, FFmpeg, Setup, Transcode, animated
 
 
 class Race(NamedTuple):
@@ -12,8 +12,8 @@ class Race(NamedTuple):
     format: str
     floor: float | None
     goal: float | None
-    ours: Chain
-    peers: tuple[Chain | FFmpeg, ...]
+    ours: Chain | Transcode
+    peers: tuple[Chain | FFmpeg | Transcode, ...]
     colorimetry: str = "bt709"
     size: str | None = None
 
@@ -134,6 +134,11 @@ RACES = {
                 "range=tv,zscale=t=linear:npl=203,format=gbrpf32le,zscale=p=bt709,tonemap=hable,"
                 "zscale=t=bt709:m=bt709:r=tv,format=yuv420p"),), colorimetry="bt2100-pq"),
     "water": effect_race(1.5, 3, "postfxwater", converted("waterripple")),
+    "apply": Race(
+        "I420", None, 1,
+        Transcode(("postfx", "apply", "-f", "clip.mp4", "result.mkv", MAIN), "postfx"),
+        (Transcode(("ffmpeg", "-y", "-i", "clip.mp4", "-i", "texture.png", "-filter_complex",
+                    f"[0]{MAIN_I420}", "-crf", "18", "result.mkv"), "FFmpeg, also with x264"),)),
 }
 
 FULL_HD = Frame("I420", "1920x1080")

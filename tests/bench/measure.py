@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from inputs import Frame, frame_file, with_files
+from inputs import CLIP_FRAMES, Frame, frame_file, with_files
 
 PIX_FMT = {"I420": "yuv420p", "NV12": "nv12", "YUY2": "yuyv422", "BGRx": "bgr0",
            "RGBA": "rgba", "I420_10LE": "yuv420p10le"}
@@ -90,6 +90,22 @@ class FFmpeg:
         short = total(3)
         frames = int(1400 * setup.seconds / max((total(13) - short) / 10, 0.3)) + 5
         return (total(3 + frames) - short) / frames
+
+
+@dataclass(frozen=True)
+class Transcode:
+    """A whole command that decodes clip.mp4, filters it and encodes it to result.mkv."""
+    words: tuple[str, ...]
+    name: str
+
+    def milliseconds(self, setup: Setup, frame: Frame) -> float:
+        words = [setup.ffmpeg if word == "ffmpeg" else with_files(word, frame.size)
+                 for word in self.words]
+        before = os.times()
+        run_on(1, {}, *words)
+        after = os.times()
+        return 1e3 * (after.children_user + after.children_system - before.children_user
+                      - before.children_system) / CLIP_FRAMES
 
 
 def animated(chain: str, name: str, one: str, other: str) -> str:
