@@ -29,6 +29,7 @@ typedef struct {
   gsize steps;
   guint nesting;
   struct PfxMachine *folder; /* evaluates constant expressions */
+  GHashTable *parsed; /* for program.c */
   GError *error;
   jmp_buf exit;
 } PfxJob;

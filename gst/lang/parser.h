@@ -38,7 +38,7 @@ typedef struct {
   PfxFunction *function;
   const PfxVariable *initialising;
   guint n_live;
-  gboolean has_return, may_break, may_continue;
+  gboolean reads_tag, has_return, may_break, may_continue;
 } PfxParser;
 
 /* scope.c */

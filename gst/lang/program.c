@@ -15,6 +15,13 @@ typedef struct {
   PfxNames names;
 } Prelude;
 
+/* Passes that only pick their functions from a CGINCLUDE share one parse. */
+typedef struct {
+  PfxPreprocessor pp;
+  PfxParser parser;
+  guint n_pragmas;
+} Parsed;
+
 static void
 start_parser (PfxParser *p, PfxJob *job, const PfxNames *outer, PfxArena *arena)
 {
@@ -124,26 +131,81 @@ parse_size (PfxParser *p, PfxPreprocessor *pp, const PfxTokens *text)
   return pfx_convert (p, expr, pfx_vector_type (PFX_BASE_FLOAT, 1));
 }
 
+static gboolean
+holds_only_pragmas (PfxTokens piece)
+{
+  for (const PfxToken *t = piece.start; t < piece.end;
+       t = pfx_rest_of_line (t + 1, piece.end).end)
+    if (!t->starts_line || !pfx_token_is (t, "#") ||
+        !pfx_token_is (t + 1, "pragma"))
+      return FALSE;
+  return TRUE;
+}
+
+static char *
+key_of (const PfxTokens *pieces, guint n_pieces, const char *const *keywords)
+{
+  GString *key = g_string_new (NULL);
+
+  for (guint i = 0; i < n_pieces; i++)
+    g_string_append_printf (key, "%p ", (gconstpointer) pieces[i].start);
+  for (; *keywords; keywords++)
+    g_string_append_printf (key, "%s ", *keywords);
+  return g_string_free (key, FALSE);
+}
+
+static Parsed *
+parse_pieces (PfxJob *job, PfxFiles *files, const PfxProgramText *text,
+    guint n_pieces, const char *const *keywords)
+{
+  static GOnce once = G_ONCE_INIT;
+  const Prelude *prelude = g_once (&once, load_prelude, NULL);
+  char *key =
+      pfx_arena_take (job->scratch, key_of (text->pieces, n_pieces, keywords));
+
+  if (!job->parsed)
+    job->parsed = pfx_arena_table (job->scratch);
+
+  Parsed *parsed = g_hash_table_lookup (job->parsed, key);
+  if (parsed)
+    return parsed;
+
+  parsed = pfx_new (job->scratch, Parsed, 1);
+  pfx_preprocessor_init (
+      &parsed->pp, job, files, prelude->definitions, job->scratch);
+  for (; *keywords; keywords++)
+    pfx_define_flag (&parsed->pp, *keywords);
+  start_parser (&parsed->parser, job, &prelude->names, job->scratch);
+  parsed->parser.keywords = text->keywords;
+  parsed->parser.in.token =
+      pfx_preprocess (&parsed->pp, text->pieces, n_pieces);
+  pfx_parse_file (&parsed->parser);
+  parsed->n_pragmas = parsed->pp.pragmas->len;
+  g_hash_table_insert (job->parsed, key, parsed);
+  return parsed;
+}
+
 const PfxProgram *
 pfx_compile (PfxJob *job, PfxFiles *files, const PfxProgramText *text,
     const char *const *keywords)
 {
-  static GOnce once = G_ONCE_INIT;
-  const Prelude *prelude = g_once (&once, load_prelude, NULL);
-  PfxPreprocessor pp;
-  PfxParser parser;
+  const PfxTokens *own = &text->pieces[text->n_pieces - 1];
+  gboolean only_selects = text->n_pieces > 1 && holds_only_pragmas (*own);
+  Parsed *parsed =
+      parse_pieces (job, files, text, text->n_pieces - only_selects, keywords);
+  PfxParser parser = parsed->parser;
 
-  pfx_preprocessor_init (&pp, job, files, prelude->definitions, job->scratch);
-  for (; *keywords; keywords++)
-    pfx_define_flag (&pp, *keywords);
-  start_parser (&parser, job, &prelude->names, job->scratch);
-  parser.keywords = text->keywords;
-  parser.in.token = pfx_preprocess (&pp, text->pieces, text->n_pieces);
-  pfx_parse_file (&parser);
-  find_entries (&parser, pp.pragmas, text->at);
+  parser.program =
+      pfx_arena_copy (job->keep, parser.program, sizeof (PfxProgram));
+  parser.reads_tag = TRUE;
+  g_array_set_size (parsed->pp.pragmas, parsed->n_pragmas);
+  if (only_selects)
+    pfx_preprocess (&parsed->pp, own, 1);
+  find_entries (&parser, parsed->pp.pragmas, text->at);
   for (guint i = 0; i < PFX_N_SIZES; i++)
     if (text->sizes[i].start)
-      parser.program->sizes[i] = parse_size (&parser, &pp, &text->sizes[i]);
+      parser.program->sizes[i] =
+          parse_size (&parser, &parsed->pp, &text->sizes[i]);
   pfx_check_calls (&parser, &parser.file);
   return parser.program;
 }

@@ -87,7 +87,7 @@ pfx_require_writable (PfxParser *p, const PfxExpr *expr)
   while (expr->kind == PFX_EXPR_MEMBER || expr->kind == PFX_EXPR_INDEX ||
       expr->kind == PFX_EXPR_SWIZZLE)
     expr = expr->operands[0];
-  if (expr->kind != PFX_EXPR_VARIABLE)
+  if (expr->kind != PFX_EXPR_VARIABLE || p->reads_tag)
     pfx_fail (p->job, expr->at, "this cannot be assigned to");
 
   PfxVariable *variable = expr->variable;
