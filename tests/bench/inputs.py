@@ -10,6 +10,7 @@ from typing import Callable, NamedTuple
 SHADERS = Path(__file__).resolve().parent / "shaders"
 PICTURE = Path("picture")
 CLIP_FRAMES = 30
+RGB_COLORIMETRY = {"bt709": "sRGB", "bt2100-pq": "1:1:14:7"}
 
 
 class Frame(NamedTuple):
@@ -30,7 +31,8 @@ class Frame(NamedTuple):
     def caps(self) -> str:
         width, height = self.dimensions
         caps = f"video/x-raw,format={self.format},width={width},height={height}"
-        return caps if self.is_rgb else f"{caps},colorimetry={self.colorimetry}"
+        tags = RGB_COLORIMETRY[self.colorimetry] if self.is_rgb else self.colorimetry
+        return f"{caps},colorimetry={tags}"
 
 
 def ffmpeg(*arguments: str) -> None:
