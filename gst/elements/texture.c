@@ -150,11 +150,15 @@ find_span (GstAggregatorPad *pad, GstBuffer *buffer)
   return (Span){ MIN (one, other), MAX (one, other) };
 }
 
-/* Brings `held` up to `now`. The frame that covers `now` stays in the queue, so
- * that the aggregator does not wait for the one after it. */
+/* Brings `held` up to the start of `frame`. The texture that covers that time
+ * stays in the queue, so that the aggregator does not wait for the one after
+ * it. */
 static GstFlowReturn
-advance_texture (GstPostfxTexture *self, GstClockTimeDiff now, gboolean timeout)
+advance_texture (GstPostfxTexture *self, Span frame, gboolean timeout)
 {
+  gboolean is_timed = GST_CLOCK_STIME_IS_VALID (frame.start);
+  GstClockTimeDiff now = frame.start + TIME_TOLERANCE;
+
   for (;;) {
     g_autoptr (GstBuffer) buffer =
         gst_aggregator_pad_peek_buffer (self->texture_pad);
@@ -171,20 +175,20 @@ advance_texture (GstPostfxTexture *self, GstClockTimeDiff now, gboolean timeout)
       g_clear_pointer (&self->held, pfx_image_unref);
     }
     span = find_span (self->texture_pad, buffer);
-    if (GST_CLOCK_STIME_IS_VALID (now) && span.start > now)
+    /* After a seek, the two streams' first frames seldom start together. */
+    if (is_timed && span.start > now && (self->held || span.start >= frame.end))
       return GST_FLOW_OK;
     if (!self->holds_head && !is_gap (buffer) && !hold (self, buffer)) {
       GST_ELEMENT_ERROR (self, STREAM, FORMAT,
           ("Cannot map a frame of the texture stream."), (NULL));
       return GST_FLOW_ERROR;
     }
-    self->holds_head = GST_CLOCK_STIME_IS_VALID (now) && span.end > now;
+    self->holds_head = is_timed && span.end > now;
     if (self->holds_head)
       return GST_FLOW_OK;
     gst_aggregator_pad_drop_buffer (self->texture_pad);
     /* Without timestamps, frames pair off one to one. */
-    if (!GST_CLOCK_STIME_IS_VALID (now) ||
-        !GST_CLOCK_STIME_IS_VALID (span.start))
+    if (!is_timed || !GST_CLOCK_STIME_IS_VALID (span.start))
       return GST_FLOW_OK;
   }
 }
@@ -218,7 +222,6 @@ aggregate (GstAggregator *aggregator, gboolean timeout)
   GstPostfxTexture *self = GST_POSTFX_TEXTURE (aggregator);
   g_autoptr (GstBuffer) buffer =
       gst_aggregator_pad_peek_buffer (self->main_pad);
-  GstClockTimeDiff now;
   GstClockTime stream_time = GST_CLOCK_TIME_NONE;
   GstFlowReturn flow;
 
@@ -227,9 +230,7 @@ aggregate (GstAggregator *aggregator, gboolean timeout)
         ? GST_FLOW_EOS
         : GST_AGGREGATOR_FLOW_NEED_DATA;
 
-  now = find_span (self->main_pad, buffer).start;
-  flow = advance_texture (self,
-      GST_CLOCK_STIME_IS_VALID (now) ? now + TIME_TOLERANCE : now, timeout);
+  flow = advance_texture (self, find_span (self->main_pad, buffer), timeout);
   if (flow != GST_FLOW_OK)
     return flow;
 

@@ -93,6 +93,22 @@ test_seeking_moves_both_streams (void)
 }
 
 static void
+test_first_frame_after_a_seek_has_a_texture (void)
+{
+  g_autoptr (GstElement) pipeline = test_pipeline_new (
+      "videotestsrc pattern=black ! video/x-raw,format=RGBA,framerate=1/1 ! "
+      "postfxtexture name=t "
+      "! postfx ! " OUT " " CLOCK_SOURCE ("", "10/1") " ! t.texture");
+
+  gst_element_set_state (pipeline, GST_STATE_PLAYING);
+  pull_rgb (pipeline, NULL);
+  gst_element_seek_simple (
+      pipeline, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, 2550 * GST_MSECOND);
+  g_assert_cmpuint (pull_rgb (pipeline, NULL), ==, 25);
+  gst_element_set_state (pipeline, GST_STATE_NULL);
+}
+
+static void
 feed (GstElement *pipeline, const char *name, const TestFrame *frame,
     GstBuffer *buffer)
 {
@@ -303,5 +319,7 @@ main (int argc, char **argv)
       test_live_stream_ends_while_the_texture_stalls);
   g_test_add_func ("/texture/camera-gets-its-buffers-back",
       test_camera_gets_its_buffers_back);
+  g_test_add_func ("/texture/first-frame-after-a-seek-has-a-texture",
+      test_first_frame_after_a_seek_has_a_texture);
   return test_run ();
 }

@@ -79,9 +79,11 @@ test_chain_new (const char *format, ...)
 void
 test_chain_free (TestChain *chain)
 {
-  gst_harness_teardown (chain->harness);
+  /* First, or a message may hold the last reference to a pad, which posts on
+   * the same bus when it is freed. */
   assert_no_complaint (chain->bus);
   gst_bus_set_flushing (chain->bus, TRUE);
+  gst_harness_teardown (chain->harness);
   gst_object_unref (chain->bin);
   gst_object_unref (chain->bus);
   g_free (chain);
