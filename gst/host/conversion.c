@@ -135,16 +135,16 @@ pfx_conversion_transform_caps (PfxConversion conversion,
     GstPadDirection direction, GstCaps *caps, GstCaps *supported)
 {
   g_autoptr (GstCaps) result = gst_caps_new_empty ();
-  GstVideoInfo info;
+  PfxFormat input;
 
   if (gst_caps_is_any (caps))
     return gst_caps_ref (supported);
 
   if (direction == GST_PAD_SINK && gst_caps_is_fixed (caps) &&
       gst_structure_has_field (gst_caps_get_structure (caps, 0), "width") &&
-      gst_video_info_from_caps (&info, caps)) {
+      pfx_format_from_caps (&input, caps)) {
     append_outputs (result, conversion, gst_caps_get_structure (caps, 0),
-        gst_caps_get_features (caps, 0), &info, formats_of (supported));
+        gst_caps_get_features (caps, 0), &input.info, formats_of (supported));
   } else {
     /* A source that has the choice should need no conversion. */
     gst_caps_append (result, gst_caps_ref (caps));

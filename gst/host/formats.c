@@ -106,6 +106,28 @@ find_peak (const GstCaps *caps)
   return 0;
 }
 
+/* If YUV caps leave the matrix unknown, GstVideoInfo drops all their other
+ * tags, such as a screen recording's full range. */
+static void
+restore_colorimetry (GstVideoColorimetry *color, const GstCaps *caps)
+{
+  const char *text = gst_structure_get_string (
+      gst_caps_get_structure (caps, 0), "colorimetry");
+  GstVideoColorimetry tagged;
+
+  if (!text || !gst_video_colorimetry_from_string (&tagged, text) ||
+      tagged.matrix != GST_VIDEO_COLOR_MATRIX_UNKNOWN)
+    return;
+  if (tagged.range != GST_VIDEO_COLOR_RANGE_UNKNOWN)
+    color->range = tagged.range;
+  if (tagged.transfer != GST_VIDEO_TRANSFER_UNKNOWN)
+    color->transfer = tagged.transfer;
+  if (tagged.primaries != GST_VIDEO_COLOR_PRIMARIES_UNKNOWN)
+    color->primaries = tagged.primaries;
+  if (pfx_transfer_from_video (color->transfer) != PFX_TRANSFER_SDR)
+    color->matrix = GST_VIDEO_COLOR_MATRIX_BT2020;
+}
+
 gboolean
 pfx_format_from_caps (PfxFormat *format, const GstCaps *caps)
 {
@@ -113,6 +135,8 @@ pfx_format_from_caps (PfxFormat *format, const GstCaps *caps)
 
   if (!gst_video_info_from_caps (&format->info, caps))
     return FALSE;
+  if (GST_VIDEO_INFO_IS_YUV (info))
+    restore_colorimetry (&format->info.colorimetry, caps);
   format->layout = describe_layout (info);
   format->peak_nits = find_peak (caps);
   format->pixel_aspect =

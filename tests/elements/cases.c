@@ -56,8 +56,13 @@ test_black_follows_the_range (void)
   g_autoptr (TestFrame) full_black =
       test_apply (full, "postfx multiply-color=0");
   g_autoptr (TestFrame) black = test_apply (limited, "postfx multiply-color=0");
+  g_autoptr (TestFrame) no_matrix =
+      flat_frame ("I420", "colorimetry=(string)1:0:0:0", 200, 90, 150);
+  g_autoptr (TestFrame) also_full =
+      test_apply (no_matrix, "postfx multiply-color=0");
 
   assert_code (full_black, 0, 0);
+  assert_code (also_full, 0, 0);
   assert_code (black, 0, 16);
 }
 

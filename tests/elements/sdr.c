@@ -98,6 +98,7 @@ test_peak_comes_from_plausible_metadata (void)
       "1000:1",
         0 },
     { "colorimetry=bt2100-hlg", 0 },
+    { "colorimetry=(string)2:0:14:7", 0 },
   };
   g_autoptr (TestChain) chain = new_mapper ("identity");
 
