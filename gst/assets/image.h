@@ -51,6 +51,7 @@ typedef struct {
   PfxLayout layout;
   guint8 *data[PFX_MAX_PLANES];
   gssize stride[PFX_MAX_PLANES];
+  gint margin; /* samples beyond each end of a row that repeat its last */
   /* The size that shaders are told: a vector drawing has more pixels. */
   gint nominal_width, nominal_height;
   gboolean is_video; /* a frame of a stream, so not worth caching from */

@@ -4,6 +4,10 @@
 #include "cpu/edges.h"
 #include "cpu/job.h"
 
+/* Filters read a target's edges without copying them. */
+#define MARGIN 32
+#define MARGIN_BYTES (MARGIN * sizeof (float))
+
 static void
 allocate (PfxImage *image, gboolean zeroed, gpointer data)
 {
@@ -14,11 +18,13 @@ allocate (PfxImage *image, gboolean zeroed, gpointer data)
     PfxExtent extent = pfx_plane_extent (layout, plane);
 
     /* An odd number of cache lines keeps a column's rows in different sets. */
-    image->stride[plane] = (gssize) (PFX_ALIGN (extent.bytes) | PFX_ALIGNMENT);
-    offsets[plane] = size;
+    image->stride[plane] =
+        (gssize) (PFX_ALIGN (extent.bytes + 2 * MARGIN_BYTES) | PFX_ALIGNMENT);
+    offsets[plane] = size + MARGIN_BYTES;
     size += image->stride[plane] * extent.rows;
   }
-  image->owner = pfx_alloc_pixels (size, TRUE);
+  image->owner = pfx_alloc_pixels (size + MARGIN_BYTES, TRUE);
+  image->margin = MARGIN;
   if (zeroed)
     memset (image->owner, 0, size);
   image->release = g_aligned_free;

@@ -201,20 +201,16 @@ pfx_emit_load (PfxCode *code, PfxAccess access)
       access.size, pfx_code_add_access (code, access), NULL, 0);
 }
 
-static gboolean
-same_bytes (GArray *a, GArray *b)
+GBytes *
+pfx_code_shape (const PfxCode *code)
 {
-  return a->len == b->len &&
-      (a->len == 0 ||
-          memcmp (a->data, b->data,
-              (gsize) a->len * g_array_get_element_size (a)) == 0);
-}
+  GByteArray *shape = g_byte_array_new ();
 
-gboolean
-pfx_code_same_shape (const PfxCode *a, const PfxCode *b)
-{
-  return same_bytes (a->instructions, b->instructions) &&
-      same_bytes (a->accesses, b->accesses);
+  g_byte_array_append (shape, (const guint8 *) code->instructions->data,
+      code->instructions->len * sizeof (PfxInstruction));
+  g_byte_array_append (shape, (const guint8 *) code->accesses->data,
+      code->accesses->len * sizeof (PfxAccess));
+  return g_byte_array_free_to_bytes (shape);
 }
 
 guint

@@ -134,8 +134,8 @@ gint pfx_code_add_access (PfxCode *code, PfxAccess access);
 gint pfx_code_add_hoist (PfxCode *code, PfxTableKind table, PfxHoist hoist);
 gint pfx_code_add_parameter (PfxCode *code, const PfxNode *node, gint size);
 
-/* Whether one kernel can run both. */
-gboolean pfx_code_same_shape (const PfxCode *a, const PfxCode *b);
+/* Equal for all code that one kernel can run. */
+GBytes *pfx_code_shape (const PfxCode *code);
 
 /* Roughly, vector operations for eight lanes. */
 guint pfx_code_cost (const PfxCode *code);

@@ -24,7 +24,7 @@ typedef struct {
   guint stamp, start;
   guint n_sources, n_results, n_constants, n_parameters, n_scalar_registers,
       length;
-  guint64 needs_registers; /* a bit for each opcode whose rule takes one */
+  gboolean shuffles[3]; /* ORC keeps a register for each kind */
   guint8 alive[PFX_MAX_RECIPE + 1]; /* just before each instruction */
   guint peak;
 } Growth;
@@ -93,8 +93,10 @@ grow (Growth *g, gint value, guint place)
   if (pfx_is_scalar (pfx_code_at (g->code, in->args[0])) ||
       g->last_uses[in->args[0]] > place)
     g->peak = MAX (g->peak, g->alive[place - g->start] + 1u);
-  if (in->op == PFX_LOWW || in->op == PFX_LOWB || in->op == PFX_HIGHB)
-    g->needs_registers |= G_GUINT64_CONSTANT (1) << in->op % 64;
+  if (in->op >= PFX_LOWW && in->op <= PFX_HIGHB) {
+    g->n_scalar_registers += !g->shuffles[in->op - PFX_LOWW];
+    g->shuffles[in->op - PFX_LOWW] = TRUE;
+  }
   g->stamps[value] = g->stamp;
   g->touched[value] = place;
   g->is_result[value] = TRUE;
@@ -107,9 +109,7 @@ is_too_big (const Growth *g, guint registers)
   return g->length > PFX_MAX_RECIPE || g->n_sources > ORC_MAX_SRC_VARS ||
       g->n_constants > ORC_MAX_CONST_VARS ||
       g->n_parameters > ORC_MAX_PARAM_VARS ||
-      g->n_scalar_registers + g->peak +
-          __builtin_popcountll (g->needs_registers) >
-      registers;
+      g->n_scalar_registers + g->peak > registers;
 }
 
 double

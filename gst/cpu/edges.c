@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "cpu/edges.h"
-
-#include <string.h>
+#include "cpu/vector.h"
 
 PfxExtent
 pfx_plane_extent (const PfxLayout *layout, guint plane)
@@ -29,19 +28,61 @@ floor_divide (gint a, gint b)
   return a / b - (a % b < 0);
 }
 
+PFX_INLINE void
+repeat_sized (
+    guint8 *to, const guint8 *sample, gsize size, gsize step, gint count)
+{
+  guint32 value;
+
+  memcpy (&value, sample, size);
+  for (gint i = 0; i < count; i++)
+    memcpy (to + i * step, &value, size);
+}
+
+static void
+repeat (guint8 *to, const guint8 *sample, const PfxChannel *channel, gint count)
+{
+  if (channel->size == 4)
+    repeat_sized (to, sample, 4, channel->step, count);
+  else if (channel->size == 2)
+    repeat_sized (to, sample, 2, channel->step, count);
+  else
+    repeat_sized (to, sample, 1, channel->step, count);
+}
+
 /* Puts `sample` at the channel's places from sample `first` up to `end`. */
 static void
 fill (guint8 *to, gint start, gint length, const PfxChannel *channel,
     const guint8 *sample, gint first, gint end)
 {
-  gint step = channel->step, size = channel->size;
+  gint step = channel->step;
 
   first = MAX (first, -floor_divide (channel->offset - start, step));
-  end = MIN (
-      end, floor_divide (start + length - size - channel->offset, step) + 1);
-  for (gint i = first; i < end; i++)
-    for (gint byte = 0; byte < size; byte++)
-      to[channel->offset + i * step - start + byte] = sample[byte];
+  end = MIN (end,
+      floor_divide (start + length - channel->size - channel->offset, step) +
+          1);
+  if (first < end)
+    repeat (to + (channel->offset + first * step - start), sample, channel,
+        end - first);
+}
+
+void
+pfx_fill_margins (const PfxImage *image)
+{
+  for (guint c = 0; c < 4 && image->margin > 0; c++) {
+    const PfxChannel *channel = &image->layout.channels[c];
+    gsize step = channel->step,
+          last = (pfx_channel_width (&image->layout, c) - 1) * step;
+
+    for (gint y = 0;
+         channel->size && y < pfx_channel_height (&image->layout, c); y++) {
+      guint8 *row =
+          image->data[channel->plane] + y * image->stride[channel->plane];
+
+      repeat (row - image->margin * step, row, channel, image->margin);
+      repeat (row + last + step, row + last, channel, image->margin);
+    }
+  }
 }
 
 void
@@ -68,9 +109,11 @@ pfx_extend_row (guint8 *to, const guint8 *row, const PfxLayout *layout,
 
     if (channel->size == 0 || channel->plane != plane)
       continue;
-    fill (to, start, length, channel, left, G_MININT, 0);
-    fill (to, start, length, channel,
-        left + (gsize) (width - 1) * channel->step, width, G_MAXINT);
+    if (start < 0)
+      fill (to, start, length, channel, left, G_MININT, 0);
+    if (start + length > channel->offset + width * channel->step)
+      fill (to, start, length, channel,
+          left + (gsize) (width - 1) * channel->step, width, G_MAXINT);
   }
 }
 

@@ -468,35 +468,33 @@ take_cached_term (PfxFixed *x, PfxFixedTerm *cached)
   return FALSE;
 }
 
-/* Has the cache hold its term in steps, with as much of `*bias` as it can. */
+/* Has the cache hold its term with `cache_bits` below the point, and `bias`
+ * added. */
 static void
-put_back_cached_term (PfxFixedUnit *unit, PfxFixed *x, PfxFixedTerm term,
-    double step, double *bias)
+put_back_as_words (PfxFixedUnit *unit, PfxFixed *x, PfxFixedTerm term,
+    gint cache_bits, gint bits, double bias)
 {
   PfxScale *scale = &cache_of (unit, term.cache)->scale;
 
-  scale->unit *= step / term.unit;
-  if (bias) {
-    scale->zero -= *bias * scale->unit;
-    *bias = 0;
-  }
-  x->error += 0.6 * step;
-  term.unit = step;
+  scale->unit *= ldexp (1, -cache_bits) / term.unit;
+  scale->zero -= bias * scale->unit;
+  term.value =
+      pfx_emit_shift (unit->code, PFX_SHRUW, term.value, cache_bits - bits);
+  x->error += ldexp (cache_bits > bits ? 1 : 0.6, -bits);
   x->terms[x->n_terms++] = term;
 }
 
 /* The same in whole output codes, with the bias in the byte below them. */
 static void
 put_back_as_bytes (
-    PfxFixedUnit *unit, PfxFixed *x, PfxFixedTerm term, gint bits, double *bias)
+    PfxFixedUnit *unit, PfxFixed *x, PfxFixedTerm term, gint bits, double bias)
 {
   PfxScale scale = cache_of (unit, term.cache)->scale;
 
   scale.unit /= term.unit;
   term.value = pfx_fixed_cache_bytes (unit, term.cache, scale,
-      pfx_emit_number (unit->code, 1, (guint32) *bias << (8 - bits)));
+      pfx_emit_number (unit->code, 1, (guint32) bias << (8 - bits)));
   term.value = pfx_emit_shift (unit->code, PFX_SHRUW, term.value, 8 - bits);
-  *bias = 0;
   x->terms[x->n_terms++] = term;
 }
 
@@ -523,6 +521,12 @@ pfx_fixed_round (PfxFixedUnit *unit, PfxFixed x, guint depth,
   gint bits =
       (gint) CLAMP (floor (1e-4 - log2 (prepare_terms (unit, &x, span))), 0,
           16 - (gint) depth);
+  /* Under animation the step changes, and the cache must not change with it. */
+  gint cache_bits = is_steady || !has_cache
+      ? bits
+      : (gint) CLAMP (
+            floor (log2 (TOP / 2 / cached_span)), 0, 15 - (gint) depth);
+  bits = MIN (bits, cache_bits);
   double step = ldexp (1, -bits);
 
   *shift = 0;
@@ -544,9 +548,12 @@ pfx_fixed_round (PfxFixedUnit *unit, PfxFixed x, guint depth,
   gboolean as_bytes = has_cache && unit->lean && saturates && depth == 8 &&
       cached_span < 255.4 && bias >= 0 && bias * step < 1 && debt (&x) == 0;
   if (as_bytes)
-    put_back_as_bytes (unit, &x, cached, bits, &bias);
+    put_back_as_bytes (unit, &x, cached, bits, bias);
   else if (has_cache)
-    put_back_cached_term (unit, &x, cached, step, takes_bias ? &bias : NULL);
+    put_back_as_words (
+        unit, &x, cached, cache_bits, bits, takes_bias ? bias : 0);
+  if (as_bytes || (has_cache && takes_bias))
+    bias = 0;
   code->error = sound && x.error <= margin
       ? MAX (code->error, x.error + 0.5 * as_bytes)
       : INFINITY;

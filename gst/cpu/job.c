@@ -8,6 +8,7 @@
 
 /* Spans start and end on whole vectors. */
 #define SPAN_GRAIN 32
+#define MAX_KERNELS 64
 
 typedef struct Job Job;
 struct Job {
@@ -19,7 +20,7 @@ struct Job {
   guint64 revision; /* of the ranges that the code was made for */
   PfxCode *floats, *fixed;
   guint float_cost;
-  PfxKernel *kernel;
+  GQueue kernels; /* the current one first; animation goes through a few */
   Job *suppliers[PFX_N_TABLES];
   PfxTable table;
 };
@@ -68,7 +69,7 @@ job_free (Job *job)
   job_rest (job);
   for (guint i = 0; i < PFX_N_TABLES; i++)
     g_clear_pointer (&job->suppliers[i], job_free);
-  g_clear_pointer (&job->kernel, pfx_kernel_free);
+  g_queue_clear_full (&job->kernels, (GDestroyNotify) pfx_kernel_free);
   g_clear_pointer (&job->floats, pfx_code_free);
   g_clear_pointer (&job->fixed, pfx_code_free);
   pfx_outline_free (job->outline);
@@ -129,8 +130,36 @@ log_kernel (const Job *job, GString *log)
           : task->block == &task->stage->shortcut ? "shortcut"
           : task->block                           ? "pixels"
                                                   : "static cache");
-  pfx_kernel_describe (job->kernel, job_code (job), log);
+  pfx_kernel_describe (job->kernels.head->data, job_code (job), log);
   g_string_append_c (log, '\n');
+}
+
+static gint
+differs_in_shape (gconstpointer kernel, gconstpointer shape)
+{
+  return !g_bytes_equal (((const PfxKernel *) kernel)->shape, shape);
+}
+
+static void
+choose_kernel (Job *job, GString *log)
+{
+  g_autoptr (GBytes) shape = pfx_code_shape (job_code (job));
+  GList *known = g_queue_find_custom (&job->kernels, shape, differs_in_shape);
+  /* One row is over before ORC would have compiled it. */
+  gboolean use_jit = job->rows > 1 && job->lanes > 1;
+
+  if (known) {
+    g_queue_unlink (&job->kernels, known);
+    g_queue_push_head_link (&job->kernels, known);
+    return;
+  }
+  g_queue_push_head (&job->kernels,
+      pfx_kernel_new (
+          job_code (job), use_jit, g_queue_peek_head (&job->kernels)));
+  if (job->kernels.length > MAX_KERNELS)
+    pfx_kernel_free (g_queue_pop_tail (&job->kernels));
+  if (log && use_jit)
+    log_kernel (job, log);
 }
 
 /* Brings the code up to the current values, and the kernel up to the code. */
@@ -157,16 +186,7 @@ compile (Job *job, const PfxFrame *frame)
     return;
 
   hire_suppliers (job);
-  if (before && pfx_code_same_shape (before, job_code (job)))
-    return;
-
-  /* One row is over before ORC would have compiled it. */
-  gboolean use_jit = job->rows > 1 && job->lanes > 1;
-  PfxKernel *kernel = pfx_kernel_new (job_code (job), use_jit);
-  g_clear_pointer (&job->kernel, pfx_kernel_free);
-  job->kernel = kernel;
-  if (frame->log && use_jit)
-    log_kernel (job, frame->log);
+  choose_kernel (job, frame->log);
 }
 
 static void
@@ -192,8 +212,8 @@ prepare_run (Job *job, const PfxFrame *frame, const PfxSpan *spans,
 {
   compile (job, frame);
 
-  PfxRun run = { frame->plan, job_code (job), job->kernel, frame->images,
-    .tables[PFX_TABLE_OWN] = &job->table, .lanes = job->lanes,
+  PfxRun run = { frame->plan, job_code (job), job->kernels.head->data,
+    frame->images, .tables[PFX_TABLE_OWN] = &job->table, .lanes = job->lanes,
     .destination = job->outline->task.stage->image };
 
   for (guint i = 0; i < PFX_N_TABLES; i++) {
@@ -320,5 +340,6 @@ pfx_stage_job_run (PfxStageJob *job, const PfxFrame *frame, gboolean in_place)
   inside.in_place = outside.in_place = in_place;
   pfx_crew_run (frame->crew, &inside, does_outside ? &outside : NULL,
       job->spans, job->stage->rows);
+  pfx_fill_margins (&frame->images[job->stage->image]);
   return TRUE;
 }

@@ -112,13 +112,16 @@ find_early_stores (PfxKernel *kernel, const PfxCode *code,
 }
 
 PfxKernel *
-pfx_kernel_new (const PfxCode *code, gboolean use_jit)
+pfx_kernel_new (
+    const PfxCode *code, gboolean use_jit, const PfxKernel *relative)
 {
   PfxKernel *kernel = g_new0 (PfxKernel, 1);
   guint size = code->instructions->len;
   g_autofree guint *last_read = g_new0 (guint, size);
   g_autofree guint *written = g_new0 (guint, size);
 
+  kernel->shape = pfx_code_shape (code);
+  kernel->ordering = relative ? relative->ordering : PFX_NONE;
   kernel->steps = g_array_new (FALSE, FALSE, sizeof (PfxStep));
   kernel->stores = g_array_new (FALSE, FALSE, sizeof (gint));
   kernel->slots = g_new (gint, size);
@@ -147,6 +150,7 @@ pfx_kernel_free (PfxKernel *kernel)
   for (guint i = 0; i < kernel->steps->len; i++)
     if (step_at (kernel, i)->program)
       pfx_jit_release (step_at (kernel, i)->program);
+  g_bytes_unref (kernel->shape);
   g_array_unref (kernel->steps);
   g_array_unref (kernel->stores);
   g_free (kernel->slots);

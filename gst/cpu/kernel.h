@@ -20,6 +20,8 @@ typedef struct {
 /* A load's step finds its lanes. A store has two: one finds the place, before
  * whatever writes to it. */
 typedef struct {
+  GBytes *shape;
+  gint ordering; /* the PfxOrdering that it has */
   GArray *steps;
   gint *slots; /* by value, or PFX_NONE */
   guint n_slots; /* with those that only the edges of a row use */
@@ -32,13 +34,15 @@ typedef struct {
 /* Marks the step that finds a store's place. */
 #define PFX_PLACE_OF(store) (-2 - (store))
 
-PfxKernel *pfx_kernel_new (const PfxCode *code, gboolean use_jit);
+/* Takes the order of `relative`, if there is one, instead of searching. */
+PfxKernel *pfx_kernel_new (
+    const PfxCode *code, gboolean use_jit, const PfxKernel *relative);
 void pfx_kernel_free (PfxKernel *kernel);
 
 void pfx_kernel_describe (
     const PfxKernel *kernel, const PfxCode *code, GString *text);
 
-/* Fills in the steps and stores. */
+/* Fills in the steps and stores; and the ordering, if it is PFX_NONE. */
 void pfx_kernel_schedule (
     PfxKernel *kernel, const PfxCode *code, gboolean use_jit);
 

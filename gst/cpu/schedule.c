@@ -166,28 +166,23 @@ add_steps (Scheduler *s, guint start, guint end, guint registers)
   }
 }
 
-static GArray *
-cheapest_order (const PfxCode *code, guint *ends)
+static PfxOrdering
+cheapest_ordering (const PfxCode *code, guint *ends)
 {
   guint n_orders =
       MIN (PFX_N_ORDERS, SEARCH_BUDGET / MAX (code->instructions->len, 1));
-  GArray *best = NULL;
+  PfxOrdering best = BEST_GUESS;
   double least = INFINITY;
 
-  if (n_orders < 2)
-    return pfx_code_order (code, BEST_GUESS);
-  for (guint i = 0; i < n_orders; i++) {
+  for (guint i = 0; i < n_orders && n_orders > 1; i++) {
     g_autoptr (GArray) order = pfx_code_order (code, BEST_GUESS ^ i);
     g_autofree guint *last_uses = pfx_find_last_uses (code, order);
     double cost = pfx_find_cuts (
         code, order, last_uses, 0, order->len, PFX_VECTOR_REGISTERS, ends);
 
     if (cost < least) {
-      GArray *worse = best;
-
       least = cost;
-      best = order;
-      order = worse;
+      best = BEST_GUESS ^ i;
     }
   }
   return best;
@@ -200,9 +195,12 @@ pfx_kernel_schedule (PfxKernel *kernel, const PfxCode *code, gboolean use_jit)
   g_autofree guint *ends = g_new (guint, size);
   g_autofree guint8 *fetched = g_malloc0 (size);
   g_autofree gint *local = g_new (gint, size);
-  g_autoptr (GArray) order = use_jit
-      ? cheapest_order (code, ends)
-      : pfx_code_order (code, BEST_GUESS & ~PFX_ORDER_GROUPED);
+
+  if (kernel->ordering == PFX_NONE)
+    kernel->ordering = use_jit ? cheapest_ordering (code, ends)
+                               : BEST_GUESS & ~PFX_ORDER_GROUPED;
+
+  g_autoptr (GArray) order = pfx_code_order (code, kernel->ordering);
   g_autofree guint *last_uses = pfx_find_last_uses (code, order);
   Scheduler s = { code, kernel, order, last_uses, ends, fetched, local };
 

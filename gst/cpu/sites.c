@@ -29,11 +29,12 @@ static void
 find_direct_lanes (PfxSite *site)
 {
   gint size = site->access.size, pitch = site->pitch;
-  gint room = (is_store (&site->access) ? site->extent.bytes - pitch
-                                        : site->extent.whole_bytes - size) -
+  gint room = (is_store (&site->access)
+                      ? site->extent.bytes - pitch
+                      : site->extent.whole_bytes + site->margin - size) -
       site->byte;
 
-  site->direct.start = site->byte < 0 ? (pitch - 1 - site->byte) / pitch : 0;
+  site->direct.start = MAX (pitch - 1 - site->byte - site->margin, 0) / pitch;
   site->direct.end = room < 0 ? 0 : room / pitch + 1;
   site->inside = site->direct;
 }
@@ -76,6 +77,8 @@ pfx_site_init (PfxSite *sites, gint index, const PfxRun *run, guint8 *staging)
   }
 
   site->extent = pfx_plane_extent (&image->layout, access->plane);
+  if (!access->repeats && !is_store (access))
+    site->margin = image->margin * image->layout.channels[access->plane].step;
   site->origin = image->data[access->plane];
   site->stride = image->stride[access->plane];
   if (access->kind == PFX_ACCESS_PLANE)

@@ -23,6 +23,7 @@ typedef struct {
       *row; /* of the plane or table; of the row, or NULL for none */
   gssize stride;
   gint byte, y;
+  gint margin; /* bytes that can be read beyond each end of a row */
   PfxSpan inside; /* the lanes that are within the row */
 
   gint cached_y;

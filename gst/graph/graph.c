@@ -241,9 +241,10 @@ pfx_equals (PfxGraph *graph, PfxNode *node, double value)
 gboolean
 pfx_within (PfxGraph *graph, PfxNode *node, double lo, double hi)
 {
-  return pfx_decide (graph, pfx_op (graph, LE, pfx_float (graph, lo), node)) ==
-      PFX_ALWAYS &&
-      pfx_decide (graph, pfx_op (graph, LE, node, pfx_float (graph, hi))) ==
+  PfxNode *args[PFX_MAX_ARITY] = { node, pfx_float (graph, lo),
+    pfx_float (graph, hi) };
+
+  return pfx_decide (graph, pfx_node (graph, PFX_OP_WITHIN, 0, args)) ==
       PFX_ALWAYS;
 }
 
@@ -256,11 +257,13 @@ is (PfxGraph *graph, const PfxNode *user, PfxNode *operand, double value)
       pfx_equals (graph, operand, value);
 }
 
+/* Whatever the values: animation would cross a guard here, to save one
+ * operation. */
 static gboolean
-never_exceeds (PfxGraph *graph, PfxNode *a, PfxNode *b)
+never_exceeds (const PfxNode *a, const PfxNode *b)
 {
-  return !(pfx_is_uniform (a) && pfx_is_uniform (b)) &&
-      pfx_decide (graph, pfx_op (graph, LE, a, b)) == PFX_ALWAYS;
+  return !((a->deps | b->deps) & PFX_ON_VALUES) && !a->range.maybe_nan &&
+      !b->range.maybe_nan && a->range.hi <= b->range.lo;
 }
 
 static PfxNode *
@@ -343,12 +346,13 @@ fold (PfxGraph *graph, const PfxNode *node)
         return a;
       return is (graph, node, c, 1) ? b : NULL;
     case PFX_OP_ABS:
-      return never_exceeds (graph, pfx_float (graph, 0), a) ? a : NULL;
+      return never_exceeds (pfx_float (graph, 0), a) ? a : NULL;
     case PFX_OP_MIN:
     case PFX_OP_MAX:
-      if (a == b || never_exceeds (graph, a, b))
+
+      if (a == b || never_exceeds (a, b))
         return node->op == PFX_OP_MIN ? a : b;
-      if (never_exceeds (graph, b, a))
+      if (never_exceeds (b, a))
         return node->op == PFX_OP_MIN ? b : a;
       return NULL;
     case PFX_OP_DENAN:
@@ -401,6 +405,17 @@ commutes (PfxOp op)
   }
 }
 
+/* Such a read is the same for every row of a stage. */
+static gboolean
+reads_one_row (const PfxNode *read)
+{
+  PfxDeps deps = 0;
+
+  for (guint i = 1; i < pfx_ops[read->op].arity; i++)
+    deps |= read->args[i]->deps;
+  return (deps & (PFX_ON_ROW | PFX_ON_COLUMN)) == PFX_ON_COLUMN;
+}
+
 PfxNode *
 pfx_node (
     PfxGraph *graph, PfxOp op, guint index, PfxNode *const args[PFX_MAX_ARITY])
@@ -418,6 +433,8 @@ pfx_node (
   }
   if (op == PFX_OP_SELECT)
     node.type = args[1]->type;
+  if (pfx_op_reads_image (op) && op != PFX_OP_TEXTURE && reads_one_row (&node))
+    node.deps &= ~PFX_ON_ROW;
 
   PfxNode *known = g_hash_table_lookup (graph->nodes, &node);
   if (known)
@@ -443,6 +460,8 @@ pfx_affine (PfxGraph *graph, PfxNode *node, double gain, double offset)
 PfxNode *
 pfx_clamp (PfxGraph *graph, PfxNode *node, double lo, double hi)
 {
+  if (pfx_is_live (node) && pfx_within (graph, node, lo, hi))
+    return node;
   return pfx_op (graph, MIN, pfx_op (graph, MAX, node, pfx_float (graph, lo)),
       pfx_float (graph, hi));
 }

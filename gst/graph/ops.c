@@ -224,6 +224,15 @@ range_number (PfxOp op, const PfxRange *args)
   return (PfxRange){ !args[0].maybe_nan, 1, FALSE };
 }
 
+/* Never says never: a guard on it then has only two outcomes. */
+static PfxRange
+range_within (PfxOp op, const PfxRange *args)
+{
+  return (PfxRange){ !args[0].maybe_nan && args[1].hi <= args[0].lo &&
+        args[0].hi <= args[2].lo,
+    1, FALSE };
+}
+
 static PfxRange
 range_choice (PfxOp op, const PfxRange *args)
 {

@@ -59,6 +59,7 @@ typedef struct {
   OP (LE,      2, BOOL, a <= b, order, "$1 <= $2") \
   OP (EQ,      2, BOOL, a == b, equal, "$1 == $2") \
   OP (NUMBER,  1, BOOL, !isnan (a), number, "!isnan ($1)") \
+  OP (WITHIN,  3, BOOL, b <= a && a <= c, within, "$2 <= $1 && $1 <= $3") \
   OP (ILT,     2, BOOL, a < b, order, "$1 < $2") \
   OP (ULT,     2, BOOL, m < n, natural, "uint ($1) < uint ($2)") \
   OP (IEQ,     2, BOOL, a == b, equal, "$1 == $2") \

@@ -143,9 +143,9 @@ set_product (Simplifier *s, Value *value, Value *a, Value *b)
       pfx_op (graph, MUL, a_gain, b_gain));
 
   /* A live factor would need multiplying into the factors that are there. */
-  gboolean distributes = pfx_is_live (right)
-      ? a != b && a->far->n_terms > 1 && !has_factors (a->far)
-      : !pfx_is_settled (right);
+  gboolean distributes = a->far->n_terms > 1 &&
+      (pfx_is_live (right) ? a != b && !has_factors (a->far)
+                           : !pfx_is_settled (right));
   if (pfx_is_live (left) && distributes) {
     value->far = pfx_form_scale (
         s->algebra, pfx_form_distribute (s->algebra, a->far, right), b_gain);
