@@ -29,7 +29,7 @@ draw() {
 
 # jpeg NAME WIDTH HEIGHT: the end of a pipeline, which keeps the last frame.
 jpeg() {
-  echo "videoconvert ! video/x-raw,format=RGB ! videoscale method=lanczos !
+  echo "videoconvert ! video/x-raw,format=RGB ! videoscale method=lanczos add-borders=false !
     video/x-raw,width=$2,height=$3,pixel-aspect-ratio=1/1 ! videoconvert !
     video/x-raw,format=I420,colorimetry=1:4:7:1 ! jpegenc quality=85 !
     multifilesink location=images/$1.jpg"
@@ -89,6 +89,7 @@ END
   show dof 'postfxdof depth-texture=depth.png focus=0.2'
   show tilt-shift postfxdof
   show lens postfxlens
+  show fisheye 'postfxlens distortion=0.8 aberration=0.02'
   show vignette postfxvignette
   show motionblur postfxmotionblur "$pan" 'A pan, with'
   table 'Lens and shutter'
@@ -129,7 +130,7 @@ done
 launch "compositor name=both background=white sink_1::xpos=1292 !
   video/x-raw,width=2572,height=720 ! $(jpeg hero 1800 504)
   $(play 1) ! both.sink_0
-  $(play 1) ! postfxwater depth-texture=depth.png ! postfxbloom intensity=2 !
+  $(play 1) ! postfxwater depth-texture=depth.png ! postfxbloom !
     postfxgrade contrast=1.1 saturation=1.15 ! postfxvignette amount=0.5 ! both.sink_1"
 
 mkdir -p "$root/docs/images"

@@ -1,18 +1,19 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
 // Below the horizon lies a plane of water, seen from 6 units above it. Four
-// Gerstner waves move it: each vector property has a component for each, as in
-// `amplitude-x` to `amplitude-w`. Three layers of ripples ride on them, from
-// normal maps or else computed. The share of refraction, against reflection, is
-// saturate (refract-bias + (view . normal) ^ refract-power).
+// Gerstner waves move it, with a component of each vector property for each
+// wave: `amplitude-x` to `amplitude-w`. Three layers of ripples ride on them,
+// from normal maps or else computed. The share of refraction, against
+// reflection, is `saturate (refract-bias + pow (dot (view, normal), refract-power))`.
+// The presets are `calm`, `choppy` and `pool`.
 //
-// A reflection-texture is mirrored as the frame would be, and moves down when
-// it would run out. In a depth-texture, white is the far shore and 0.125 is the
-// water 0.44 frame heights below it. What is nearer than the water stands out
-// of it and is reflected. Once depth-near or depth-far is set, 0 is a hole,
-// which the water covers.
+// A `reflection-texture` is mirrored as the frame would be. With `level` under
+// 0.5 it moves down, so that it still fills the water.
 //
-// The presets are calm, choppy and pool.
+// What a `depth-texture` puts nearer than the water stands out of it and is
+// reflected. The water's own depth is `1 / (1 + 16 * y)` at `y` frame heights
+// below the horizon. Once `depth-near` or `depth-far` is set, 0 is a hole, which
+// the water covers.
 
 Shader "Water" {
   Properties {
