@@ -41,8 +41,8 @@ float2 GerstnerTilt (Gerstner waves, float2 p)
 float3 TiltToNormal (float2 tilt) { return normalize (float3 (tilt.x, 1, tilt.y)); }
 
 // What is left of a wave whose phase moves by `step` from one sample to the
-// next: nothing, well before it would alias.
-float4 Resolved (float4 step) { return smoothstep (2.2, 0.7, step); }
+// next: half at 1.4 radians, and a thousandth or two where it would alias.
+float4 Resolved (float4 step) { return 1 / (1 + pow (min (step / 1.4, 100), 8)); }
 
 // Small waves from `longest` down to half of that, at unrelated lengths and
 // angles, so that they never repeat. Short ones are slower, as on deep water.
