@@ -83,13 +83,38 @@ assert_refused (const char *text, const char *part)
     g_error ("wanted \"%s\", got \"%s\"", part, effect ? "" : error->message);
 }
 
+static char *folder;
+
+static void
+remove_tree (const char *path)
+{
+  g_autoptr (GDir) dir = g_dir_open (path, 0, NULL);
+
+  for (const char *name; dir && (name = g_dir_read_name (dir));) {
+    g_autofree char *child = g_build_filename (path, name, NULL);
+    remove_tree (child);
+  }
+  g_assert_cmpint (g_remove (path), ==, 0);
+}
+
+static void
+remove_folder (gpointer unused)
+{
+  remove_tree (folder);
+  g_clear_pointer (&folder, g_free);
+}
+
 char *
 write_file (const char *name, const char *text)
 {
-  char *path = g_build_filename (g_get_user_cache_dir (), name, NULL);
-  g_autofree char *folder = g_path_get_dirname (path);
+  if (!folder) {
+    folder = g_dir_make_tmp ("postfx-lang-XXXXXX", NULL);
+    g_test_queue_destroy (remove_folder, folder);
+  }
 
-  g_assert_cmpint (g_mkdir_with_parents (folder, 0700), ==, 0);
+  char *path = g_build_filename (folder, name, NULL);
+  g_autofree char *parent = g_path_get_dirname (path);
+  g_assert_cmpint (g_mkdir_with_parents (parent, 0700), ==, 0);
   g_assert_true (g_file_set_contents (path, text, -1, NULL));
   return path;
 }

@@ -35,5 +35,5 @@ void assert_examples (const Example *examples, guint n);
 /* Loading fails with a message that holds `part`. */
 void assert_refused (const char *text, const char *part);
 
-/* Gives its path. The test must run with G_TEST_OPTION_ISOLATE_DIRS. */
+/* Gives its path, in a folder that goes when the test ends. */
 char *write_file (const char *name, const char *text);

@@ -249,7 +249,7 @@ test_mutated_shaders (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func (
       "/faults/errors-show-their-place", test_errors_show_their_place);
   g_test_add_func ("/faults/program", test_program_faults);

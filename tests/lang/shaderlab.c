@@ -464,7 +464,7 @@ test_the_articles_shaders (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/shaderlab/properties", test_properties);
   g_test_add_func ("/shaderlab/script-uniforms", test_script_uniforms);
   g_test_add_func ("/shaderlab/keywords", test_keywords);
