@@ -3,6 +3,7 @@
 #include "gl/backend.h"
 
 #include "gl/glsl.h"
+#include "gl/program.h"
 #include "render/memo.h"
 
 /* Drivers take minutes over more, with the pipeline standing still. */
@@ -21,9 +22,9 @@ typedef struct {
   /* From the first run on. */
   const PfxGlDevice *device;
   PfxGlsl *glsl;
-  GstGLShader *shader;
+  GLuint program;
   GLuint buffer;
-  Word *words; /* what the buffer holds */
+  Word *words; /* what the buffer holds; NULL until the program has linked */
   gsize buffer_size;
 } Job;
 
@@ -62,7 +63,8 @@ job_free (gpointer data)
   if (job->buffer)
     pfx_gl_device_delete (
         job->device, job->device->gl->DeleteBuffers, &job->buffer, 1);
-  gst_clear_object (&job->shader);
+  if (job->program)
+    pfx_gl_program_delete (job->device, job->program);
   g_clear_pointer (&job->glsl, pfx_glsl_free);
   pfx_memo_clear (&job->memo);
   g_free (job->words);
@@ -97,58 +99,41 @@ check_limits (const PfxGlDevice *device, const PfxGlsl *glsl, GError **error)
       check_limit (glsl->n_operations, MAX_OPERATIONS, "operations", error);
 }
 
-static gboolean
-attach (GstGLShader *shader, GLenum type, const char *text, GError **error)
+static void
+job_warm (gpointer job_data, const PfxPlan *plan, gpointer data)
 {
-  g_autoptr (GstGLSLStage) stage =
-      gst_object_ref_sink (gst_glsl_stage_new_with_string (shader->context,
-          type, GST_GLSL_VERSION_NONE, GST_GLSL_PROFILE_NONE, text));
-
-  return gst_gl_shader_compile_attach_stage (shader, stage, error);
-}
-
-static GstGLShader *
-link_shader (const PfxGlDevice *device, const char *text, GError **error)
-{
-  g_autoptr (GstGLShader) shader = gst_gl_shader_new (device->context);
-  g_autofree char *vertex = pfx_glsl_vertex_shader (device);
-  gboolean attached = device->computes
-      ? attach (shader, GL_COMPUTE_SHADER, text, error)
-      : attach (shader, GL_VERTEX_SHADER, vertex, error) &&
-          attach (shader, GL_FRAGMENT_SHADER, text, error);
-
-  if (attached && gst_gl_shader_link (shader, error))
-    return g_steal_pointer (&shader);
-  g_prefix_error (error, "The GPU's driver refused a pass: ");
-  return NULL;
-}
-
-static gboolean
-compile (Job *job, const PfxPlan *plan, PfxGlFrame *frame)
-{
+  Job *job = job_data;
+  PfxGlFrame *frame = data;
   const PfxGlDevice *device = job->device = frame->device;
 
+  if (job->program || frame->error)
+    return;
   if (!job->glsl)
     job->glsl = pfx_glsl_new (device, plan, job->stage, frame->field);
   if (!check_limits (device, job->glsl, &frame->error))
-    return FALSE;
+    return;
   if (frame->log)
     g_string_append_printf (frame->log, "image%u, %s shader:\n%s",
         job->stage->image, device->computes ? "compute" : "fragment",
         job->glsl->text->str);
-  job->shader = link_shader (device, job->glsl->text->str, &frame->error);
-  if (!job->shader)
-    return FALSE;
+  job->program = pfx_gl_program_begin (device, job->glsl->text->str);
+}
 
-  gst_gl_shader_use (job->shader);
+static gboolean
+set_up (Job *job, GError **error)
+{
+  const GstGLFuncs *gl = job->device->gl;
+  /* A block's size is a whole number of vec4s. */
+  guint n_words = GST_ROUND_UP_4 (N_ORIGIN_WORDS + job->glsl->uniforms->len);
+
+  if (!pfx_gl_program_await (job->device, job->program, error))
+    return FALSE;
+  gl->UseProgram (job->program);
   for (guint i = 0; i < job->glsl->units->len; i++) {
     g_autofree char *name = g_strdup_printf ("unit%u", i);
 
-    gst_gl_shader_set_uniform_1i (job->shader, name, (gint) i);
+    gl->Uniform1i (gl->GetUniformLocation (job->program, name), (GLint) i);
   }
-
-  /* A block's size is a whole number of vec4s. */
-  guint n_words = GST_ROUND_UP_4 (N_ORIGIN_WORDS + job->glsl->uniforms->len);
   job->words = g_new0 (Word, n_words);
   job->buffer_size = n_words * sizeof (Word);
   return TRUE;
@@ -210,18 +195,42 @@ bind_textures (const Job *job, const PfxPlan *plan, const PfxImage *images,
   }
 }
 
+static GLenum
+format_of (const PfxGlDevice *device, const PfxPlanImage *image)
+{
+  PfxGlStorage storage =
+      pfx_gl_storage_of (device, image->role, &image->layout);
+
+  return storage.planes[0].internal_format;
+}
+
+/* OpenGL ES stores only to textures whose size is fixed, and those of
+ * GStreamer's pools start out otherwise. */
+static void
+fix_size (const PfxGlDevice *device, GLuint texture, GLenum format,
+    const PfxLayout *layout)
+{
+  const GstGLFuncs *gl = device->gl;
+  GLint is_fixed = FALSE;
+
+  gl->BindTexture (GL_TEXTURE_2D, texture);
+  gl->GetTexParameteriv (GL_TEXTURE_2D, GL_TEXTURE_IMMUTABLE_FORMAT, &is_fixed);
+  if (!is_fixed)
+    device->compute.TexStorage2D (
+        GL_TEXTURE_2D, 1, format, layout->width, layout->height);
+  gl->BindTexture (GL_TEXTURE_2D, 0);
+}
+
 static void
 dispatch (const Job *job, const PfxPlanImage *image, GLuint texture)
 {
   const PfxGlComputeFuncs *compute = &job->device->compute;
-  GLenum format = pfx_gl_storage_of (job->device, image->role, &image->layout)
-                      .planes[0]
-                      .internal_format;
+  const gint *group = job->device->group_size;
+  GLenum format = format_of (job->device, image);
 
   compute->BindImageTexture (0, texture, 0, FALSE, 0, GL_WRITE_ONLY, format);
-  compute->DispatchCompute (
-      (job->stage->columns - 1) / PFX_GLSL_GROUP_WIDTH + 1,
-      (job->stage->rows - 1) / PFX_GLSL_GROUP_HEIGHT + 1, 1);
+  compute->DispatchCompute ((job->stage->columns - 1) / group[0] + 1,
+      (job->stage->rows - 1) / group[1] + 1, 1);
   compute->BindImageTexture (0, 0, 0, FALSE, 0, GL_WRITE_ONLY, format);
   compute->Barrier (image->role == PFX_ROLE_OUTPUT
           ? GL_ALL_BARRIER_BITS
@@ -254,14 +263,18 @@ job_run (gpointer job_data, const PfxPlan *plan, const PfxImage *images,
   const PfxPlanImage *image = pfx_plan_image (plan, job->stage->image);
   const PfxImage *result = &images[job->stage->image];
 
-  if (frame->error || (!job->shader && !compile (job, plan, frame)))
+  if (frame->error || (!job->words && !set_up (job, &frame->error)))
     return FALSE;
   if (image->role == PFX_ROLE_TARGET &&
       !pfx_memo_update (&job->memo, plan, images, 0))
     return FALSE;
 
   GLuint texture = ((const PfxGlTextures *) result->owner)->names[0];
-  gst_gl_shader_use (job->shader);
+  if (image->role == PFX_ROLE_OUTPUT && job->device->computes &&
+      job->device->is_es)
+    fix_size (
+        job->device, texture, format_of (job->device, image), &result->layout);
+  job->device->gl->UseProgram (job->program);
   bind_uniforms (job, plan, images[PFX_INPUT_IMAGE].owner);
   bind_textures (job, plan, images, frame->uploads);
   if (job->device->computes)
@@ -276,6 +289,7 @@ const PfxBackend pfx_gl_backend = {
   .allocate = allocate,
   .job_new = job_new,
   .job_free = job_free,
+  .job_warm = job_warm,
   .job_rest = job_rest,
   .job_run = job_run,
 };

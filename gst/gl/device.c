@@ -4,6 +4,9 @@
 
 #define DESKTOP_APIS (GST_GL_API_OPENGL | GST_GL_API_OPENGL3)
 
+/* In smaller work groups, a fast GPU spends most of its time starting them. */
+#define GROUP_SIDE 16
+
 #define LOOK_UP(context, function, name) \
   ((function) = gst_gl_context_get_proc_address (context, name))
 
@@ -28,8 +31,26 @@ pfx_gl_context_check (GstGLContext *context, GError **error)
 gboolean
 pfx_gl_context_can_compute (GstGLContext *context)
 {
+  /* Without the extension, OpenGL ES cannot store ten bits. */
   return gst_gl_context_check_gl_version (context, DESKTOP_APIS, 4, 3) ||
-      gst_gl_context_check_gl_version (context, GST_GL_API_GLES2, 3, 2);
+      (gst_gl_context_check_gl_version (context, GST_GL_API_GLES2, 3, 1) &&
+          gst_gl_context_check_feature (context, "GL_NV_image_formats"));
+}
+
+static void
+init_compute (PfxGlDevice *device)
+{
+  PfxGlComputeFuncs *compute = &device->compute;
+  GLint largest_group = 0;
+
+  LOOK_UP (device->context, compute->BindImageTexture, "glBindImageTexture");
+  LOOK_UP (device->context, compute->DispatchCompute, "glDispatchCompute");
+  LOOK_UP (device->context, compute->Barrier, "glMemoryBarrier");
+  LOOK_UP (device->context, compute->TexStorage2D, "glTexStorage2D");
+  device->gl->GetIntegerv (
+      GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS, &largest_group);
+  device->group_size[0] = GROUP_SIDE;
+  device->group_size[1] = MIN (GROUP_SIDE, largest_group / GROUP_SIDE);
 }
 
 void
@@ -37,20 +58,14 @@ pfx_gl_device_init (
     PfxGlDevice *device, GstGLContext *context, gboolean computes)
 {
   const GstGLFuncs *gl = context->gl_vtable;
-  PfxGlComputeFuncs *compute = &device->compute;
 
   *device = (PfxGlDevice){ gst_object_ref (context), gl,
     .is_es = (gst_gl_context_get_gl_api (context) & GST_GL_API_GLES2) != 0,
     .computes = computes };
   LOOK_UP (context, device->BindBufferBase, "glBindBufferBase");
   LOOK_UP (context, device->ClearBufferuiv, "glClearBufferuiv");
-  if (computes) {
-    LOOK_UP (context, compute->BindImageTexture, "glBindImageTexture");
-    LOOK_UP (context, compute->CopyImageSubData, "glCopyImageSubData");
-    LOOK_UP (context, compute->DispatchCompute, "glDispatchCompute");
-    LOOK_UP (context, compute->Barrier, "glMemoryBarrier");
-    LOOK_UP (context, compute->TexStorage2D, "glTexStorage2D");
-  }
+  if (computes)
+    init_compute (device);
 
   gl->GetIntegerv (GL_MAX_TEXTURE_SIZE, &device->max_side);
   gl->GetIntegerv (GL_MAX_UNIFORM_BLOCK_SIZE, &device->max_uniform_bytes);

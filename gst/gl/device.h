@@ -10,12 +10,10 @@
 #include <gst/gl/gl.h>
 #include <gst/gl/gstglfuncs.h>
 
-/* OpenGL 4.3 and OpenGL ES 3.2, which GStreamer does not look up. */
+/* OpenGL 4.3 and OpenGL ES 3.1, which GStreamer does not look up. */
 typedef struct {
   void (GSTGLAPI *BindImageTexture) (
       GLuint, GLuint, GLint, GLboolean, GLint, GLenum, GLenum);
-  void (GSTGLAPI *CopyImageSubData) (GLuint, GLenum, GLint, GLint, GLint, GLint,
-      GLuint, GLenum, GLint, GLint, GLint, GLint, GLsizei, GLsizei, GLsizei);
   void (GSTGLAPI *DispatchCompute) (GLuint, GLuint, GLuint);
   void (GSTGLAPI *Barrier) (GLbitfield);
   void (GSTGLAPI *TexStorage2D) (GLenum, GLsizei, GLenum, GLsizei, GLsizei);
@@ -31,6 +29,7 @@ typedef struct {
   gboolean is_es;
   gboolean computes; /* stages are compute shaders, not fragment shaders */
   gint max_side, max_textures, max_uniform_bytes;
+  gint group_size[2]; /* in pixels */
   GLuint framebuffer, vertex_array;
 } PfxGlDevice;
 
@@ -50,11 +49,3 @@ void pfx_gl_device_delete (const PfxGlDevice *device, PfxGlDelete delete_names,
 
 /* What is drawn goes to `texture`, or with 0 to the default framebuffer. */
 void pfx_gl_device_aim (const PfxGlDevice *device, GLuint texture);
-
-/* OpenGL ES cannot store to GStreamer's textures from a compute shader, so the
- * frame is packed into words and then copied. */
-static inline gboolean
-pfx_gl_device_packs_output (const PfxGlDevice *device)
-{
-  return device->computes && device->is_es;
-}

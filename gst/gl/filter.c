@@ -171,14 +171,17 @@ forget (GstBaseTransform *element)
     pfx_gl_renderer_reset (self->renderer);
 }
 
-static GstBufferPool *
-pool_for (GstGLContext *context, GstBufferPool *offered)
+static gboolean
+can_use_pool (GstGLContext *context, GstBufferPool *offered)
 {
   /* An active pool cannot be configured, and is the one that upstream fills. */
-  if (GST_IS_GL_BUFFER_POOL (offered) && !gst_buffer_pool_is_active (offered) &&
-      GST_GL_BUFFER_POOL (offered)->context->display == context->display)
-    return gst_object_ref (offered);
-  return gst_gl_buffer_pool_new (context);
+  if (!GST_IS_GL_BUFFER_POOL (offered) || gst_buffer_pool_is_active (offered) ||
+      GST_GL_BUFFER_POOL (offered)->context->display != context->display)
+    return FALSE;
+  /* On OpenGL ES, a texture is given new storage before a compute shader fills
+   * it. */
+  return !(gst_gl_context_get_gl_api (context) & GST_GL_API_GLES2 &&
+      pfx_gl_context_prefers_compute (context));
 }
 
 static gboolean
@@ -198,7 +201,8 @@ decide_allocation (GstBaseTransform *element, GstQuery *query)
     gst_query_add_allocation_pool (query, NULL, 0, 0, 0);
   gst_query_parse_nth_allocation_pool (
       query, 0, &offered, &size, &min_buffers, &max_buffers);
-  pool = pool_for (context, offered);
+  pool = can_use_pool (context, offered) ? gst_object_ref (offered)
+                                         : gst_gl_buffer_pool_new (context);
 
   GstStructure *config = gst_buffer_pool_get_config (pool);
   gst_buffer_pool_config_set_params (

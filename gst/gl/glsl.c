@@ -198,8 +198,6 @@ append_texel (GString *text, const PfxPlanImage *image, const PfxGlPlane *plane)
   if (plane->normalized)
     g_string_append_printf (text, "codes / vec4 (vec3 (%u), %u)",
         (1u << depth) - 1, (1u << channels[PFX_ALPHA].depth) - 1);
-  else if (image->role == PFX_ROLE_OUTPUT)
-    g_string_append_printf (text, "pack (uvec4 (codes + 0.5), %u)", depth);
   else
     g_string_append_printf (text, "%s.%s",
         channels[first].size == sizeof (float) ? "floatBitsToUint (codes)"
@@ -211,20 +209,17 @@ append_texel (GString *text, const PfxPlanImage *image, const PfxGlPlane *plane)
 
 /* `field` is the part of the destination that the stage fills. */
 static void
-append_compute_main (GString *text, const PfxPlanImage *image,
-    const PfxGlPlane *plane, PfxField field)
+append_compute_main (GString *text, const PfxGlDevice *device,
+    const PfxPlanImage *image, const PfxGlPlane *plane, PfxField field)
 {
   g_string_append_printf (text,
       "layout (local_size_x = %d, local_size_y = %d) in;\n"
       "layout (binding = 0, %s) writeonly uniform highp %simage2D result;\n"
-      "uvec4 pack (uvec4 c, int bits) {\n"
-      "  return uvec4 (c.x | (c.y | (c.z | c.w << bits) << bits) << bits);\n"
-      "}\n"
       "void main () {\n"
       "  ivec2 p = ivec2 (gl_GlobalInvocationID.xy);\n"
       "  if (p.x >= %d || p.y >= %d) return;\n"
       "  vec4 codes = shade (vec2 (p));\n",
-      PFX_GLSL_GROUP_WIDTH, PFX_GLSL_GROUP_HEIGHT, plane->qualifier,
+      device->group_size[0], device->group_size[1], plane->qualifier,
       plane->normalized ? "" : "u", plane->width, plane->height);
   if (field != PFX_WHOLE_FRAME)
     g_string_append_printf (text, "  p.y = 2 * p.y + %d;\n", field);
@@ -255,9 +250,11 @@ append_fragment_main (GString *text, const PfxPlanImage *image,
 static const char *
 version_of (const PfxGlDevice *device)
 {
-  if (device->is_es)
-    return device->computes ? "#version 310 es\n" : "#version 300 es\n";
-  return device->computes ? "#version 430\n" : "#version 330\n";
+  if (!device->is_es)
+    return device->computes ? "#version 430\n" : "#version 330\n";
+  return device->computes
+      ? "#version 310 es\n#extension GL_NV_image_formats : require\n"
+      : "#version 300 es\n";
 }
 
 static GString *
@@ -267,6 +264,8 @@ assemble (const Stage *stage, const PfxPlanImage *image)
   const GPtrArray *uniforms = writer->glsl->uniforms;
   PfxGlStorage storage =
       pfx_gl_storage_of (writer->device, image->role, &image->layout);
+  PfxField field =
+      image->role == PFX_ROLE_OUTPUT ? writer->field : PFX_WHOLE_FRAME;
   GString *text = g_string_new (version_of (writer->device));
 
   g_string_append (text,
@@ -282,9 +281,10 @@ assemble (const Stage *stage, const PfxPlanImage *image)
       "};\n%s%svec4 shade (vec2 at) {\n  vec4 codes = vec4 (0.0);\n"
       "%s  return codes;\n}\n",
       prelude, writer->functions->str, stage->body->str);
-  (writer->device->computes ? append_compute_main : append_fragment_main) (text,
-      image, &storage.planes[0],
-      image->role == PFX_ROLE_OUTPUT ? writer->field : PFX_WHOLE_FRAME);
+  if (writer->device->computes)
+    append_compute_main (text, writer->device, image, storage.planes, field);
+  else
+    append_fragment_main (text, image, storage.planes, field);
   return text;
 }
 

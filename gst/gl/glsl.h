@@ -8,10 +8,6 @@
 #include "gl/storage.h"
 #include "render/planner.h"
 
-/* The pixels of one work group. */
-#define PFX_GLSL_GROUP_WIDTH 32
-#define PFX_GLSL_GROUP_HEIGHT 4
-
 /* Texture unit i has the sampler "unit<i>". */
 typedef struct {
   guint image, plane;

@@ -46,29 +46,30 @@ time_copies (GstGLContext *context, gboolean computes)
   return best;
 }
 
-static const char *
-find_winner (GstGLContext *context)
+static void
+choose (GstGLContext *context, gpointer data)
 {
   static const char key[] = "postfx-faster-shaders";
-  const char *winner = g_object_get_data (G_OBJECT (context), key);
+  const char *kind = g_getenv ("POSTFX_GL_SHADERS");
 
-  if (!winner) {
+  if (g_strcmp0 (kind, "compute") != 0 && g_strcmp0 (kind, "fragment") != 0)
+    kind = g_object_get_data (G_OBJECT (context), key);
+  if (!kind) {
     double fragment = (double) time_copies (context, FALSE);
     double compute = (double) time_copies (context, TRUE);
 
-    winner = compute * CLEAR_LEAD < fragment ? "compute" : "fragment";
-    g_object_set_data (G_OBJECT (context), key, (gpointer) winner);
+    kind = compute * CLEAR_LEAD < fragment ? "compute" : "fragment";
+    g_object_set_data (G_OBJECT (context), key, (gpointer) kind);
   }
-  return winner;
+  *(gboolean *) data = g_str_equal (kind, "compute");
 }
 
 gboolean
 pfx_gl_context_prefers_compute (GstGLContext *context)
 {
-  const char *kind = g_getenv ("POSTFX_GL_SHADERS");
+  gboolean computes = FALSE;
 
-  if (!pfx_gl_context_can_compute (context) || !g_strcmp0 (kind, "fragment"))
-    return FALSE;
-  return !g_strcmp0 (kind, "compute") ||
-      g_str_equal (find_winner (context), "compute");
+  if (pfx_gl_context_can_compute (context))
+    gst_gl_context_thread_add (context, choose, &computes);
+  return computes;
 }

@@ -6,5 +6,6 @@
 
 #include <gst/gl/gl.h>
 
-/* Measured once for each context, unless POSTFX_GL_SHADERS names the kind. */
+/* On any thread. Measured once for each context, unless POSTFX_GL_SHADERS names
+ * the kind. */
 gboolean pfx_gl_context_prefers_compute (GstGLContext *context);

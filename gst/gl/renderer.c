@@ -9,9 +9,7 @@ struct PfxGlRenderer {
   PfxPart parts[PFX_N_PARTS];
   PfxLayout input, output;
 
-  /* Made on first need, for these layouts. */
-  PfxGlTextures *packed_output;
-  PfxPlan *copy;
+  PfxPlan *copy; /* made on first need */
   PfxExecutor *copier;
 };
 
@@ -28,17 +26,10 @@ pfx_gl_renderer_new (GstGLContext *context, gboolean computes)
   return renderer;
 }
 
-static void
-forget_layouts (PfxGlRenderer *renderer)
-{
-  g_clear_pointer (&renderer->packed_output, pfx_gl_textures_free);
-  g_clear_pointer (&renderer->copy, pfx_plan_free);
-}
-
 void
 pfx_gl_renderer_free (PfxGlRenderer *renderer)
 {
-  forget_layouts (renderer);
+  g_clear_pointer (&renderer->copy, pfx_plan_free);
   pfx_executor_free (renderer->copier);
   pfx_parts_clear (renderer->parts);
   pfx_gl_uploads_free (renderer->uploads);
@@ -62,9 +53,8 @@ PfxWork
 pfx_gl_renderer_prepare (PfxGlRenderer *renderer, const PfxScene *scene,
     GString *log, guint *culprit, GError **error)
 {
-  if (!pfx_layout_equal (&scene->input, &renderer->input) ||
-      !pfx_layout_equal (&scene->output, &renderer->output))
-    forget_layouts (renderer);
+  if (!pfx_layout_equal (&scene->input, &renderer->input))
+    g_clear_pointer (&renderer->copy, pfx_plan_free);
   renderer->input = scene->input;
   renderer->output = scene->output;
   return pfx_parts_prepare (renderer->parts, scene, log, culprit, error);
@@ -140,12 +130,6 @@ pfx_gl_renderer_run (PfxGlRenderer *renderer, const PfxGlTextures *source,
 
   frame->log = log;
   upload_textures (renderer);
-  if (pfx_gl_device_packs_output (device)) {
-    if (!renderer->packed_output)
-      renderer->packed_output = pfx_gl_textures_new (
-          device, PFX_ROLE_OUTPUT, &to.layout, &frame->error);
-    to.owner = renderer->packed_output;
-  }
   run_parts (renderer, &from, &to);
   device->BindBufferBase (GL_UNIFORM_BUFFER, 0, 0);
   gst_gl_context_clear_shader (device->context);
@@ -156,9 +140,5 @@ pfx_gl_renderer_run (PfxGlRenderer *renderer, const PfxGlTextures *source,
     g_propagate_error (error, g_steal_pointer (&frame->error));
     return FALSE;
   }
-  if (renderer->packed_output)
-    device->compute.CopyImageSubData (renderer->packed_output->names[0],
-        GL_TEXTURE_2D, 0, 0, 0, 0, destination->names[0], GL_TEXTURE_2D, 0, 0,
-        0, 0, to.layout.width, to.layout.height, 1);
   return TRUE;
 }

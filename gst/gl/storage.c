@@ -102,8 +102,6 @@ PfxGlStorage
 pfx_gl_storage_of (
     const PfxGlDevice *device, PfxRole role, const PfxLayout *layout)
 {
-  if (role == PFX_ROLE_OUTPUT && pfx_gl_device_packs_output (device))
-    return storage_to_fill (layout, 1, sizeof (GLuint));
   if (role == PFX_ROLE_INPUT || role == PFX_ROLE_OUTPUT)
     return storage_of_frame (layout);
   return role == PFX_ROLE_TEXTURE ? storage_as_given (device, layout)

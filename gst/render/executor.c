@@ -182,6 +182,8 @@ pfx_executor_run (
       bind_history (executor, image, &images[i], &images[image->twin]);
   }
 
+  for (guint i = 0; executor->backend->job_warm && i < plan->stages->len; i++)
+    executor->backend->job_warm (program->jobs->pdata[i], plan, executor->data);
   for (guint i = 0; i < plan->stages->len; i++) {
     guint index = pfx_plan_stage (plan, i)->image;
     const PfxPlanImage *target = pfx_plan_image (plan, index);

@@ -14,6 +14,8 @@ typedef struct {
 
   gpointer (*job_new) (const PfxPlan *plan, const PfxStage *stage);
   void (*job_free) (gpointer job);
+  /* If not NULL, sees every job of a frame before the first one runs. */
+  void (*job_warm) (gpointer job, const PfxPlan *plan, gpointer data);
   /* Forgets what the stage's image holds. */
   void (*job_rest) (gpointer job);
   /* `images` are the plan's, and a serial changes with the pixels. Returns
