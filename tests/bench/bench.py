@@ -13,6 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import gpu
 import sweep
 from inputs import PICTURE, Frame
 from jobs import LIMITS, RACES, Limit, Race
@@ -56,7 +57,7 @@ def main() -> int:
     jobs = [*RACES, *LIMITS]
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("jobs", nargs="*", default=["*"], metavar="JOB",
-                        help="sweep; or names and patterns (all) of: " + " ".join(jobs))
+                        help="sweep; gpu; or names and patterns (all) of: " + " ".join(jobs))
     parser.add_argument("--size", default="1920x1080", help="of the races' frames (%(default)s)")
     parser.add_argument("--picture", type=Path, help="an image to use as the frame")
     parser.add_argument("--seconds", type=float, help="for each timing (0.5; 0.1 in the sweep)")
@@ -65,9 +66,9 @@ def main() -> int:
     sweep.add_options(parser)
     options = parser.parse_args()
 
-    is_sweep = options.jobs == ["sweep"]
+    is_sweep, is_gpu = options.jobs == ["sweep"], options.jobs == ["gpu"]
     names = []
-    for pattern in [] if is_sweep else options.jobs:
+    for pattern in [] if is_sweep or is_gpu else options.jobs:
         names += fnmatch.filter(jobs, pattern) or parser.error(f"no job is called {pattern}")
     if options.picture and not options.picture.is_file():
         parser.error(f"{options.picture} is not a file")
@@ -78,7 +79,8 @@ def main() -> int:
         if options.picture:
             (scratch / PICTURE).symlink_to(options.picture.resolve())
         os.chdir(scratch)
-        missed = sweep.run(setup, options) if is_sweep else run_jobs(setup, names, options.size)
+        missed = (sweep.run(setup, options) if is_sweep else gpu.run(setup) if is_gpu
+                  else run_jobs(setup, names, options.size))
     if missed:
         print("missed: " + ", ".join(missed))
     return 1 if missed else 0

@@ -73,6 +73,13 @@ def draw_clip(size: str, path: Path) -> None:
            "-frames:v", str(CLIP_FRAMES), "-preset", "ultrafast", str(path))
 
 
+def draw_ramp(size: str, path: Path) -> None:
+    """Black to white down the frame, on a machine that need not have FFmpeg."""
+    subprocess.run(["gst-launch-1.0", "-q", "videotestsrc", "pattern=gradient", "num-buffers=1",
+                    "!", Frame("RGB", size).caps, "!", "pngenc", "!", "filesink",
+                    f"location={path}"], check=True)
+
+
 def write_cube(_size: str, path: Path) -> None:
     steps = [i / 32 for i in range(33)]
     rows = (f"{r ** 0.8 * (1 - 0.1 * b):.6f} {g * (0.9 + 0.1 * r):.6f} {0.1 + 0.8 * b * b:.6f}\n"
@@ -98,6 +105,7 @@ MAKERS: dict[str, Callable[[str, Path], None]] = {
     "texture.png": draw_texture,
     "depth.png": draw_depth,
     "clip.mp4": draw_clip,
+    "ramp.png": draw_ramp,
     "look.cube": write_cube,
     "long.shader": write_long_shader,
 }

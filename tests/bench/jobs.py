@@ -33,13 +33,16 @@ def converted(element: str) -> Chain:
                  "capsfilter caps=video/x-raw,format=I420")
 
 
-def shader_race(name: str, floor: float, goal: float, *passes: str) -> Race:
+def glshaders(name: str, *passes: str) -> str:
     head = ("#version 100\nprecision highp float; varying vec2 v_texcoord;\n"
             "uniform sampler2D tex; uniform float time, width, height;\n")
     body = (SHADERS / f"{name}.frag").read_text()
-    draws = " ! ".join(f'glshader fragment="{head}{defines}\n{body}"' for defines in passes or [""])
-    peer = Chain(f"glupload ! {draws} ! gldownload ! capsfilter caps=video/x-raw",
-                 "glshader on llvmpipe", shared=False)
+    return " ! ".join(f'glshader fragment="{head}{defines}\n{body}"' for defines in passes or [""])
+
+
+def shader_race(name: str, floor: float, goal: float, *passes: str) -> Race:
+    peer = Chain(f"glupload ! {glshaders(name, *passes)} ! gldownload ! "
+                 "capsfilter caps=video/x-raw", "glshader on llvmpipe", shared=False)
     return Race("RGBA", floor, goal, Chain(f"postfxshader location={name}.shader"), (peer,))
 
 
