@@ -100,9 +100,11 @@ locate (const TestFrame *frame, guint component, gint x, gint y)
   guint plane = format->plane[component];
   gboolean is_p010_v =
       format->format == GST_VIDEO_FORMAT_P010_10LE && component == 2;
+  gsize offset = is_p010_v ? 2 : format->poffset[component];
 
-  return frame->data + info->offset[plane] +
-      (is_p010_v ? 2 : format->poffset[component]) +
+  if (format->format == GST_VIDEO_FORMAT_RGB10A2_LE)
+    offset = 0;
+  return frame->data + info->offset[plane] + offset +
       (y >> format->h_sub[component]) * info->stride[plane] +
       (x >> format->w_sub[component]) * format->pixel_stride[component];
 }
@@ -115,6 +117,8 @@ test_frame_get (const TestFrame *frame, guint component, gint x, gint y)
 
   if (format->depth[component] == 8)
     return *sample;
+  if (format->format == GST_VIDEO_FORMAT_RGB10A2_LE)
+    return GST_READ_UINT32_LE (sample) >> 10 * component & 0x3ff;
   return GST_READ_UINT16_LE (sample) >> format->shift[component];
 }
 
@@ -126,6 +130,10 @@ test_frame_set (TestFrame *frame, guint component, gint x, gint y, guint code)
 
   if (format->depth[component] == 8)
     *sample = code;
+  else if (format->format == GST_VIDEO_FORMAT_RGB10A2_LE)
+    GST_WRITE_UINT32_LE (sample,
+        (GST_READ_UINT32_LE (sample) & ~(0x3ffu << 10 * component)) |
+            code << 10 * component);
   else
     GST_WRITE_UINT16_LE (sample, code << format->shift[component]);
 }
