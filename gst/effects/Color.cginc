@@ -129,6 +129,22 @@ float3 ColorToSignal (float3 color)
   return FromLinear (ColorToLinear (color));
 }
 
+// Reinhard's curve, for which `peak` becomes 1.
+float3 Reinhard (float3 light, float peak)
+{
+  return light * (1 + light / (peak * peak)) / (1 + light);
+}
+
+// The frame as SDR, for a look that is made for it. Highlights roll off.
+float3 SignalToColor (float3 signal)
+{
+  if (_FrameTransfer == TRANSFER_SDR)
+    return signal;
+
+  float3 light = max (mul (Bt2020ToBt709, ToLinear (signal)), 0);
+  return pow (Reinhard (light, HLG_NITS / WHITE_NITS), 1 / SDR_GAMMA);
+}
+
 static const float SignalWhite = ColorToSignal (1).g;
 
 #endif

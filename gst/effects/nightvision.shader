@@ -4,7 +4,7 @@
 // of that, up to 1 and dimmed by the lenses, is x. The screen shows
 // `color` (2x - x²) + 0.8 (1 - `color`) x², so it saturates softly and turns
 // white as it does. Scan lines fade to an even shade when the frame has too few
-// rows to draw them. On PQ and HLG nothing is brighter than SDR white.
+// rows to draw them. PQ and HLG get the same look, within the range of SDR.
 
 Shader "Night vision" {
   Properties {
@@ -43,7 +43,7 @@ Shader "Night vision" {
 
     float2 GrainSize () { return 0.0025; }
 
-    float Level (float2 uv) { return Luma (tex2D (_MainTex, uv).rgb) / SignalWhite; }
+    float Level (float2 uv) { return SignalToColor (Luma (tex2D (_MainTex, uv).rgb)).g; }
 
     float4 FindLights (v2f_img i) : SV_Target
     {
@@ -94,10 +94,9 @@ Shader "Night vision" {
       x = saturate (x / 2) * (_Mask != 0 ? Lenses (i.uv) : 1);
 
       float lit = x * ScanLines (i.uv.y);
-      float3 phosphor = ColorToSignal (_Color.rgb);
-      float3 screen = 2 * phosphor * lit +
-          (WHITENING * (SignalWhite - phosphor) - phosphor) * (lit * x);
-      return float4 (lerp (c.rgb, screen, _Amount), c.a);
+      float3 screen = 2 * _Color.rgb * lit +
+          (WHITENING * (1 - _Color.rgb) - _Color.rgb) * (lit * x);
+      return float4 (lerp (c.rgb, ColorToSignal (screen), _Amount), c.a);
     }
     ENDCG
 

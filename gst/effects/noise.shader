@@ -38,7 +38,7 @@ Shader "Noise" {
     {
       float streak = Unit (Hash (TickKey (0, 1000), (int) (v * LINES))) - 0.5;
       float hum = sin (UNITY_TWO_PI * (v - 0.3 * _Time.y));
-      return saturate (0.42 + 0.27 * grain + 0.07 * streak + 0.025 * hum) * SignalWhite;
+      return ColorToSignal (saturate (0.42 + 0.27 * grain + 0.07 * streak + 0.025 * hum));
     }
 
     float4 frag (v2f_img i) : SV_Target

@@ -3,7 +3,7 @@
 // The picture weaves in the gate, flickers and gains contrast. It is given
 // grain and scratches, darkens towards the corners, gathers dust and is toned.
 // Dust changes 24 times a second at any frame rate, and grain on every frame.
-// On PQ and HLG nothing is brighter than SDR white.
+// PQ and HLG get the same look, within the range of SDR.
 
 Shader "Old film" {
   Properties {
@@ -69,7 +69,7 @@ Shader "Old film" {
     {
       float4 frame = _MainTex.Sample (sampler_point_clamp, i.uv);
       float2 p = i.uv * float2 (_FrameAspect, 1);
-      float3 c = Woven (i.uv) / SignalWhite;
+      float3 c = SignalToColor (Woven (i.uv));
 
       c = _Saturation > 0 ? lerp (Luma (c), c, _Saturation) : Luma (c);
       c *= 1 + 0.25 * _Flicker * Unsteady (4, 2.9, 17, 0.6);
@@ -81,7 +81,7 @@ Shader "Old film" {
       c = saturate (c) * (1 - _Vignette * Vignette (i.uv - 0.5, 0.2, 0.7, -0.3));
       if (_Dust > 0)
         c = AddDust (c, p, _Dust);
-      return float4 (lerp (frame.rgb, Tone (c) * SignalWhite, _Amount), frame.a);
+      return float4 (lerp (frame.rgb, ColorToSignal (Tone (c)), _Amount), frame.a);
     }
     ENDCG
 

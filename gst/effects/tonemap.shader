@@ -88,7 +88,7 @@ Shader "Tone mapping" {
         case 0: return Bt2390 (x, peak);
         case 1: return Hable (2 * x) / Hable (2 * peak);
         case 2: return Aces (0.6 * x) / Aces (0.6 * peak);
-        default: return x * (1 + x / (peak * peak)) / (1 + x);
+        default: return Reinhard (x, peak).r;
       }
     }
 

@@ -173,6 +173,26 @@ test_film_is_toned (void)
       input, CLEAN_FILM " sepia=1 contrast=1.5 saturation=0.25", tone, NULL);
 }
 
+/* 203 nits are rolled off to a signal of 0.762, which is 194 in 8 bits. */
+static void
+test_hdr_gets_the_look_of_sdr (void)
+{
+  static const char *const elements[] = { CLEAN_FILM " sepia=1", CLEAN_SCOPE };
+  g_autoptr (TestFrame) sdr = test_frame_new_flat (0xc2c2c2);
+  g_autoptr (TestFrame) pq =
+      test_frame_new ("Y444_10LE", 16, 8, "colorimetry=bt2100-pq");
+
+  test_frame_fill (pq, 573, 512, 512, 0);
+  for (guint i = 0; i < G_N_ELEMENTS (elements); i++) {
+    g_autoptr (TestFrame) wanted = test_apply (sdr, "%s", elements[i]);
+    g_autoptr (TestFrame) output = test_apply (pq,
+        "%s ! postfxtonemap peak=203 ! capsfilter caps=video/x-raw,format=RGBA",
+        elements[i]);
+
+    g_assert_cmpuint (test_frame_distance (output, wanted), <=, 2);
+  }
+}
+
 /* Measures 4 seconds, and bounds the furthest value and the largest step. */
 static void
 assert_wanders (const char *element, const TestFrame *input,
@@ -358,6 +378,8 @@ main (int argc, char **argv)
   g_test_add_func ("/film/noise-has-colour-only-when-asked",
       test_noise_has_colour_only_when_asked);
   g_test_add_func ("/film/film-is-toned", test_film_is_toned);
+  g_test_add_func (
+      "/film/hdr-gets-the-look-of-sdr", test_hdr_gets_the_look_of_sdr);
   g_test_add_func ("/film/film-flickers", test_film_flickers);
   g_test_add_func (
       "/film/film-weaves-within-its-limit", test_film_weaves_within_its_limit);

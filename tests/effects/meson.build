@@ -19,7 +19,7 @@ foreach name : effect_tests
     depends: postfx_plugin,
     protocol: 'tap',
     suite: 'effects',
-    timeout: 120)
+    timeout: 300)
 endforeach
 
 page_maker = executable('test-page', 'page.c', dependencies: core_dep)

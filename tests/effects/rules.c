@@ -67,7 +67,7 @@ new_frame (Shape shape, gboolean is_hdr)
 /* Waves of colour and a bright lamp, the same at any size and never out of
  * gamut. As PQ it stays under SDR white. */
 static TestFrame *
-draw_scene (Shape shape, gboolean is_hdr, double shift)
+paint_scene (Shape shape, gboolean is_hdr, double shift)
 {
   g_autoptr (TestFrame) blank = new_frame (shape, is_hdr);
   g_autoptr (TestPicture) picture = test_picture_decode (blank);
@@ -90,6 +90,24 @@ draw_scene (Shape shape, gboolean is_hdr, double shift)
     }
   }
   return test_picture_encode (picture, blank->caps);
+}
+
+/* A copy. Painting large scenes for every effect would be most of the time. */
+static TestFrame *
+draw_scene (Shape shape, gboolean is_hdr, double shift)
+{
+  static GData *painted;
+  TestFrame *frame = new_frame (shape, is_hdr);
+  g_autofree char *caps = gst_caps_to_string (frame->caps);
+  g_autofree char *key = g_strdup_printf ("%s %g", caps, shift);
+  TestFrame *scene = g_datalist_get_data (&painted, key);
+
+  if (!scene) {
+    scene = paint_scene (shape, is_hdr, shift);
+    g_datalist_set_data (&painted, key, scene);
+  }
+  memcpy (frame->data, scene->data, frame->info.size);
+  return frame;
 }
 
 /* A scene in motion, which gives an effect with history something to show. */
