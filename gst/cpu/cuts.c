@@ -14,6 +14,10 @@
 #define SOURCE_COST 2.0
 #define RESULT_COST 3.0
 #define SCALAR_COST 0.2
+/* A processor starts about five operations a cycle, from about ninety that wait. A long
+ * chain therefore runs best in a short loop, whose turns overlap. */
+#define OPERATIONS_PER_CYCLE 5.0
+#define WAITING_OPERATIONS 90.0
 
 /* A program as it grows by one instruction at a time. */
 typedef struct {
@@ -21,12 +25,13 @@ typedef struct {
   const guint *last_uses;
   guint *stamps, *touched; /* by value: the program, and its last place in it */
   guint8 *is_result;
+  guint16 *ready; /* by value: the cycle in which it is known */
   guint stamp, start;
   guint n_sources, n_results, n_constants, n_parameters, n_scalar_registers,
       length;
   gboolean shuffles[3]; /* ORC keeps a register for each kind */
   guint8 alive[PFX_MAX_RECIPE + 1]; /* just before each instruction */
-  guint peak;
+  guint peak, n_operations, latency;
 } Growth;
 
 guint *
@@ -68,8 +73,9 @@ use (Growth *g, gint value, guint place, gboolean is_shift_count)
   if (is_new) {
     g->n_sources++;
     g->is_result[value] = FALSE;
-  }
-  keep_alive (g, is_new ? place : g->touched[value] + 1, place);
+ g->ready[value] = 0;
+ }
+ keep_alive (g, is_new ? place : g->touched[value] + 1, place);
   g->touched[value] = place;
   if (g->is_result[value] && g->last_uses[value] == place) {
     g->is_result[value] = FALSE;
@@ -77,13 +83,25 @@ use (Growth *g, gint value, guint place, gboolean is_shift_count)
   }
 }
 
+static guint
+latency_of (PfxOpcode op)
+{
+  if (op == PFX_DIVF)
+    return 10;
+  return op <= PFX_MULF || op == PFX_ITOF || op == PFX_MULL || op == PFX_MULLW || op == PFX_MULHUW ? 3 : 1;
+}
+
 static void
 grow (Growth *g, gint value, guint place)
 {
   const PfxInstruction *in = pfx_code_at (g->code, value);
 
-  PFX_FOR_OPERANDS (operand, in)
+  guint ready = 0;
+
+  PFX_FOR_OPERANDS (operand, in) {
     use (g, *operand, place, operand > in->args && pfx_is_shift (in->op));
+    ready = MAX (ready, g->ready[*operand]);
+  }
   g->n_results++;
   if (in->op == PFX_STORE)
     return;
@@ -100,7 +118,10 @@ grow (Growth *g, gint value, guint place)
   g->stamps[value] = g->stamp;
   g->touched[value] = place;
   g->is_result[value] = TRUE;
-  g->length++;
+ g->ready[value] = ready + latency_of (in->op);
+ g->latency = MAX (g->latency, g->ready[value]);
+ g->n_operations++;
+ g->length++;
 }
 
 static gboolean
@@ -112,6 +133,15 @@ is_too_big (const Growth *g, guint registers)
       g->n_scalar_registers + g->peak > registers;
 }
 
+static double
+cost_of (const Growth *g)
+{
+  double loop = g->n_operations + SOURCE_COST * g->n_sources + RESULT_COST * g->n_results;
+  double chain = OPERATIONS_PER_CYCLE * g->latency * (g->n_operations + g->n_results) / WAITING_OPERATIONS;
+
+  return CALL_COST + SCALAR_COST * (g->n_constants + g->n_parameters) + MAX (loop, chain);
+}
+
 double
 pfx_find_cuts (const PfxCode *code, const GArray *order, const guint *last_uses,
     guint start, guint end, guint registers, guint *ends)
@@ -121,18 +151,19 @@ pfx_find_cuts (const PfxCode *code, const GArray *order, const guint *last_uses,
   g_autofree guint *stamps = g_new0 (guint, size),
                    *touched = g_new0 (guint, size);
   g_autofree guint8 *is_result = g_malloc0 (size);
-  g_autofree double *rest =
+ g_autofree guint16 *ready = g_new0 (guint16, size);
+ g_autofree double *rest =
       g_new0 (double, end - start + 1); /* from each place */
   g_autofree guint8 *kinds = g_malloc (end - start + 1);
 
   for (guint first = end; first-- > start;) {
-    Growth g = { code, last_uses, stamps, touched, is_result, first + 1,
+    Growth g = { code, last_uses, stamps, touched, is_result, ready, first + 1,
       first };
     double *best = &rest[first - start];
 
     kinds[first - start] = pfx_kind_of (code, values[first]);
     ends[first] = first + 1;
-    *best = best[1] + CALL_COST + 2 * SOURCE_COST + RESULT_COST + 1;
+    *best = best[1] + CALL_COST + 2 * SOURCE_COST + RESULT_COST + 2;
     for (guint place = first; place < MIN (end, first + PFX_MAX_RECIPE) &&
          kinds[place - start] == kinds[first - start] &&
          kinds[first - start] != PFX_KIND_LOOP;
@@ -141,9 +172,7 @@ pfx_find_cuts (const PfxCode *code, const GArray *order, const guint *last_uses,
       if (is_too_big (&g, registers))
         break;
 
-      double cost = CALL_COST + SOURCE_COST * g.n_sources +
-          RESULT_COST * g.n_results +
-          SCALAR_COST * (g.n_constants + g.n_parameters) +
+      double cost = cost_of (&g) +
           rest[place + 1 - start];
       if (g.n_results <= ORC_MAX_DEST_VARS && cost <= *best) {
         *best = cost;

@@ -83,14 +83,23 @@ locate (Neighbours *restrict out, const float *restrict at, Axis axis,
 
 /* The channels that lie in one word. */
 typedef struct {
+  Axis axes[2];
+  gboolean as_before; /* the same axes as the word before */
   const guint8 *corners[4]; /* top left, top right, bottom left, bottom right */
-  const guint32 *offsets[4];
-  const float *x_weights, *y_weights;
+  guint size;
+  gboolean paired;
   guint n_channels;
   guint shifts[4];
   guint32 mask; /* 0 for a float */
   float *results[4];
-} Words;
+} Word;
+
+typedef struct {
+  gint start, n;
+  Neighbours x, y;
+  guint32 sums[4][BATCH];
+  const guint32 *offsets[4]; /* by corner */
+} Batch;
 
 PFX_INLINE guint32
 load_word (const guint8 *at, guint size)
@@ -157,182 +166,160 @@ load_pairs (PfxWords pair[2], const guint8 *base, const guint32 *at, guint size)
 }
 
 PFX_INLINE void
-blend (const Words *w, guint n_corners, guint size, gboolean paired,
-    gboolean is_float, gint n)
+blend (const Word *word, const Batch *b, guint n_corners, guint size, gboolean paired,
+    gboolean is_float)
 {
-  for (gint i = 0; i < n; i += PFX_LANES) {
+  /* Copies, which no store can be thought to change. */
+  const guint8 *corners[4] = { word->corners[0], word->corners[1], word->corners[2], word->corners[3] };
+  const guint32 *offsets[4] = { b->offsets[0], b->offsets[1], b->offsets[2], b->offsets[3] };
+  guint n_channels = is_float || size == 1 ? 1 : word->n_channels;
+  guint32 mask = word->mask;
+
+  for (gint i = 0, n = b->n, start = b->start; i < n; i += PFX_LANES) {
     PfxWords words[4];
 
 #pragma GCC unroll 4
     for (guint k = 0; k < n_corners; k += paired ? 2 : 1) {
       if (paired)
-        load_pairs (&words[k], w->corners[k], w->offsets[0] + i, size);
+        load_pairs (&words[k], corners[k], offsets[0] + i, size);
       else
-        load_words (&words[k], w->corners[k], w->offsets[k] + i, size);
+        load_words (&words[k], corners[k], offsets[k] + i, size);
     }
-    for (guint c = 0; c < (is_float || size == 1 ? 1 : w->n_channels); c++) {
+    for (guint c = 0; c < n_channels; c++) {
+      guint shift = size == 1 ? 0 : word->shifts[c];
       PfxFloats v[4];
 
 #pragma GCC unroll 4
       for (guint k = 0; k < n_corners; k++)
-        v[k] = is_float
-            ? (PfxFloats) words[k]
-            : __builtin_convertvector(
-                  (PfxInts) ((size == 1 ? words[k] : words[k] >> w->shifts[c]) &
-                      w->mask),
-                  PfxFloats);
+        v[k] = is_float ? (PfxFloats) words[k]
+                        : __builtin_convertvector ((PfxInts) (words[k] >> shift & mask), PfxFloats);
 #pragma GCC unroll 4
       for (guint k = 0; k + 1 < n_corners; k += 2)
-        v[k] += (v[k + 1] - v[k]) * *(const PfxFloats *) (w->x_weights + i);
+        v[k] += (v[k + 1] - v[k]) * *(const PfxFloats *) &b->x.weight[i];
       if (n_corners == 4)
-        v[0] += (v[2] - v[0]) * *(const PfxFloats *) (w->y_weights + i);
-      *(PfxFloats *) (w->results[c] + i) = v[0];
+        v[0] += (v[2] - v[0]) * *(const PfxFloats *) &b->y.weight[i];
+      *(PfxFloats *) (word->results[c] + start + i) = v[0];
     }
   }
 }
 
 PFX_INLINE void
-blend_sized (
-    const Words *w, guint n_corners, guint size, gboolean paired, gint n)
+blend_sized (const Word *word, const Batch *b, guint n_corners, gboolean paired)
 {
-  if (size == 1)
-    blend (w, n_corners, 1, paired, FALSE, n);
-  else if (size == 2)
-    blend (w, n_corners, 2, paired, FALSE, n);
-  else if (w->mask)
-    blend (w, n_corners, 4, paired, FALSE, n);
+  if (word->size == 1)
+    blend (word, b, n_corners, 1, paired, FALSE);
+  else if (word->size == 2)
+    blend (word, b, n_corners, 2, paired, FALSE);
+  else if (word->mask)
+    blend (word, b, n_corners, 4, paired, FALSE);
   else
-    blend (w, n_corners, 4, paired, TRUE, n);
+    blend (word, b, n_corners, 4, paired, TRUE);
 }
 
 /* The branches give the compiler constants. */
 PFX_VECTORISED static void
-blend_words (Words w, guint n_corners, guint size, gboolean paired, gint n)
+blend_word (const Word *word, const Batch *b, PfxOp op)
 {
-  if (n_corners == 1)
-    blend_sized (&w, 1, size, FALSE, n);
-  else if (n_corners == 2 && paired)
-    blend_sized (&w, 2, size, TRUE, n);
-  else if (n_corners == 2)
-    blend_sized (&w, 2, size, FALSE, n);
-  else if (paired)
-    blend_sized (&w, 4, size, TRUE, n);
+  if (op == PFX_OP_FETCH)
+    blend_sized (word, b, 1, FALSE);
+  else if (op == PFX_OP_STRETCH && word->paired)
+    blend_sized (word, b, 2, TRUE);
+  else if (op == PFX_OP_STRETCH)
+    blend_sized (word, b, 2, FALSE);
+  else if (word->paired)
+    blend_sized (word, b, 4, TRUE);
   else
-    blend_sized (&w, 4, size, FALSE, n);
+    blend_sized (word, b, 4, FALSE);
 }
 
-typedef struct {
-  PfxOp op;
-  gboolean repeats;
-  const float *at[2];
-  gint n;
-  Axis axes[2]; /* that `offsets` are for */
-  Neighbours x, y;
-  guint32 sums[4][BATCH];
-  const guint32 *offsets[4]; /* by corner */
-} Batch;
-
 PFX_VECTORISED static void
-locate_batch (Batch *b, Axis across, Axis down)
+locate_batch (Batch *b, const Word *word, PfxOp op, gboolean repeats, const float *const at[2])
 {
   gint n = (b->n + PFX_LANES - 1) & -PFX_LANES;
 
-  locate (&b->x, b->at[0], across, b->repeats, b->op != PFX_OP_FETCH, b->n);
-  if (b->at[1])
-    locate (&b->y, b->at[1], down, b->repeats, b->op == PFX_OP_SAMPLE, b->n);
+  locate (&b->x, at[0] + b->start, word->axes[0], repeats, op != PFX_OP_FETCH, b->n);
+  if (at[1])
+    locate (&b->y, at[1] + b->start, word->axes[1], repeats, op == PFX_OP_SAMPLE, b->n);
 
   for (guint k = 0; k < 4; k++) {
     const guint32 *restrict x = k & 1 ? b->x.second : b->x.first;
     const guint32 *restrict y = k & 2 ? b->y.second : b->y.first;
     guint32 *restrict sums = b->sums[k];
 
-    if (k > 0 && (!b->repeats || b->op == PFX_OP_FETCH)) {
+    if (k > 0 && (!repeats || op == PFX_OP_FETCH || (op == PFX_OP_STRETCH && k > 1))) {
       b->offsets[k] = b->offsets[0];
       continue;
     }
-    for (gint i = 0; b->at[1] && i < n; i++)
+    for (gint i = 0; at[1] && i < n; i++)
       sums[i] = x[i] + y[i];
-    b->offsets[k] = b->at[1] ? sums : x;
+    b->offsets[k] = at[1] ? sums : x;
   }
-  b->axes[0] = across;
-  b->axes[1] = down;
 }
 
 /* A word holds a whole texel where it can. */
 static guint
 word_size (const PfxLayout *layout, const PfxChannel *channel)
 {
-  gboolean mixed =
-      layout->channels[1].x_shift && layout->channels[1].plane == 0;
+  gboolean mixed = layout->channels[1].x_shift && layout->channels[1].plane == 0;
 
-  return !mixed && (channel->step == 2 || channel->step == 4) ? channel->step
-                                                              : channel->size;
+  return !mixed && (channel->step == 2 || channel->step == 4) ? channel->step : channel->size;
 }
 
-/* Does channel `first` and the others in its word, and clears their results. */
+/* The word of channel `first`. Takes the results of the channels in it. */
 static void
-gather_word (
-    Batch *b, const PfxImage *image, gint row, guint first, float *results[4])
+describe_word (Word *word, PfxOp op, const PfxImage *image, gboolean repeats, gint row,
+    guint first, float *results[4])
 {
   const PfxLayout *layout = &image->layout;
   const PfxChannel *channel = &layout->channels[first];
-  gint width = pfx_channel_width (layout, first),
-       height = pfx_channel_height (layout, first);
-  gboolean in_pixels = b->op == PFX_OP_SAMPLE;
+  gint width = pfx_channel_width (layout, first), height = pfx_channel_height (layout, first);
   gssize stride = image->stride[channel->plane];
-  Axis axes[2] = { { width, in_pixels ? layout->width : width, channel->step },
-    { height, in_pixels ? layout->height : height, stride } };
+  guint size = word_size (layout, channel), byte = channel->offset & -size;
+  const guint8 *base = image->data[channel->plane] + byte + row * stride;
+  gssize right = repeats || width == 1 ? 0 : channel->step;
+  gssize down = repeats || height == 1 ? 0 : stride;
 
-  if (memcmp (axes, b->axes, sizeof axes) != 0)
-    locate_batch (b, axes[0], axes[1]);
-
-  guint size = word_size (layout, channel), word = channel->offset / size;
-  const guint8 *base =
-      image->data[channel->plane] + (gsize) word * size + row * stride;
-  gssize right = b->repeats || width == 1 ? 0 : channel->step;
-  gssize down = b->repeats || height == 1 ? 0 : stride;
-  Words words = { { base, base + right, base + down, base + down + right },
-    .x_weights = b->x.weight, .y_weights = b->y.weight,
-    .mask = (1u << channel->depth) - 1 };
-
-  memcpy (words.offsets, b->offsets, sizeof words.offsets);
+  word->axes[0] = (Axis){ width, op == PFX_OP_SAMPLE ? layout->width : width, channel->step };
+  word->axes[1] = (Axis){ height, op == PFX_OP_SAMPLE ? layout->height : height, stride };
+  for (guint k = 0; k < 4; k++)
+    word->corners[k] = base + (k & 1 ? right : 0) + (k & 2 ? down : 0);
+  word->size = size;
+  word->paired = right == size;
+  word->mask = (1u << channel->depth) - 1;
+  word->n_channels = 0;
   for (guint c = first; c < 4; c++) {
     const PfxChannel *other = &layout->channels[c];
 
-    if (results[c] && other->plane == channel->plane &&
-        other->offset / size == word) {
-      words.shifts[words.n_channels] =
-          8 * (other->offset % size) + other->shift;
-      words.results[words.n_channels++] = g_steal_pointer (&results[c]);
+    if (results[c] && other->plane == channel->plane && (other->offset & -size) == byte) {
+      word->shifts[word->n_channels] = 8 * (other->offset - byte) + other->shift;
+      word->results[word->n_channels++] = g_steal_pointer (&results[c]);
     }
   }
-  blend_words (words,
-      in_pixels                     ? 4
-          : b->op == PFX_OP_STRETCH ? 2
-                                    : 1,
-      size, right == size, b->n);
 }
 
 void
-pfx_gather (PfxOp op, const PfxImage *image, gboolean repeats,
-    const float *const at[2], gint row, float *const results[4], gint n)
+pfx_gather (PfxOp op, const PfxImage *image, gboolean repeats, const float *const at[2],
+    gint row, float *const results[4], gint n)
 {
+  float *pending[4] = { results[0], results[1], results[2], results[3] };
+  Word words[4];
+  guint n_words = 0;
   Batch batch;
 
-  batch.op = op;
-  batch.repeats = repeats;
-  for (gint done = 0; done < n; done += BATCH) {
-    float *pending[4];
+  for (guint c = 0; c < 4; c++) {
+    Word *word = &words[n_words];
 
-    batch.n = MIN (BATCH, n - done);
-    for (guint i = 0; i < 2; i++) {
-      batch.at[i] = at[i] ? at[i] + done : NULL;
-      batch.axes[i] = (Axis){ 0 };
+    if (!pending[c])
+      continue;
+    describe_word (word, op, image, repeats, row, c, pending);
+    word->as_before = n_words++ > 0 && memcmp (word->axes, word[-1].axes, sizeof word->axes) == 0;
+  }
+  for (batch.start = 0; batch.start < n; batch.start += BATCH) {
+    batch.n = MIN (BATCH, n - batch.start);
+    for (guint i = 0; i < n_words; i++) {
+      if (!words[i].as_before)
+        locate_batch (&batch, &words[i], op, repeats, at);
+      blend_word (&words[i], &batch, op);
     }
-    for (guint c = 0; c < 4; c++)
-      pending[c] = results[c] ? results[c] + done : NULL;
-    for (guint c = 0; c < 4; c++)
-      if (pending[c])
-        gather_word (&batch, image, row, c, pending);
   }
 }
