@@ -115,8 +115,9 @@ pfx_crew_set_size (PfxCrew *crew, guint n_threads)
 
 void
 pfx_crew_run (PfxCrew *crew, const PfxRun *inside, const PfxRun *outside,
-    const PfxSpan *spans, gint rows)
+    const PfxSpan *spans)
 {
+  gint rows = inside->rows;
   guint n = 1;
 
   if (crew->size > 1) {

@@ -17,4 +17,4 @@ void pfx_crew_set_size (PfxCrew *crew, guint n_threads);
 /* With `spans`, by row, `inside` runs within them and `outside`, which may be
  * NULL, on the other lanes. */
 void pfx_crew_run (PfxCrew *crew, const PfxRun *inside, const PfxRun *outside,
-    const PfxSpan *spans, gint rows);
+    const PfxSpan *spans);

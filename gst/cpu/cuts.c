@@ -14,8 +14,9 @@
 #define SOURCE_COST 2.0
 #define RESULT_COST 3.0
 #define SCALAR_COST 0.2
-/* A processor starts about five operations a cycle, from about ninety that wait. A long
- * chain therefore runs best in a short loop, whose turns overlap. */
+/* A processor starts about five operations a cycle, from about ninety that
+ * wait. A long chain therefore runs best in a short loop, whose turns overlap.
+ */
 #define OPERATIONS_PER_CYCLE 5.0
 #define WAITING_OPERATIONS 90.0
 
@@ -73,9 +74,9 @@ use (Growth *g, gint value, guint place, gboolean is_shift_count)
   if (is_new) {
     g->n_sources++;
     g->is_result[value] = FALSE;
- g->ready[value] = 0;
- }
- keep_alive (g, is_new ? place : g->touched[value] + 1, place);
+    g->ready[value] = 0;
+  }
+  keep_alive (g, is_new ? place : g->touched[value] + 1, place);
   g->touched[value] = place;
   if (g->is_result[value] && g->last_uses[value] == place) {
     g->is_result[value] = FALSE;
@@ -88,7 +89,10 @@ latency_of (PfxOpcode op)
 {
   if (op == PFX_DIVF)
     return 10;
-  return op <= PFX_MULF || op == PFX_ITOF || op == PFX_MULL || op == PFX_MULLW || op == PFX_MULHUW ? 3 : 1;
+  return op <= PFX_MULF || op == PFX_ITOF || op == PFX_MULL ||
+          op == PFX_MULLW || op == PFX_MULHUW
+      ? 3
+      : 1;
 }
 
 static void
@@ -118,10 +122,10 @@ grow (Growth *g, gint value, guint place)
   g->stamps[value] = g->stamp;
   g->touched[value] = place;
   g->is_result[value] = TRUE;
- g->ready[value] = ready + latency_of (in->op);
- g->latency = MAX (g->latency, g->ready[value]);
- g->n_operations++;
- g->length++;
+  g->ready[value] = ready + latency_of (in->op);
+  g->latency = MAX (g->latency, g->ready[value]);
+  g->n_operations++;
+  g->length++;
 }
 
 static gboolean
@@ -136,10 +140,13 @@ is_too_big (const Growth *g, guint registers)
 static double
 cost_of (const Growth *g)
 {
-  double loop = g->n_operations + SOURCE_COST * g->n_sources + RESULT_COST * g->n_results;
-  double chain = OPERATIONS_PER_CYCLE * g->latency * (g->n_operations + g->n_results) / WAITING_OPERATIONS;
+  double loop =
+      g->n_operations + SOURCE_COST * g->n_sources + RESULT_COST * g->n_results;
+  double chain = OPERATIONS_PER_CYCLE * g->latency *
+      (g->n_operations + g->n_results) / WAITING_OPERATIONS;
 
-  return CALL_COST + SCALAR_COST * (g->n_constants + g->n_parameters) + MAX (loop, chain);
+  return CALL_COST + SCALAR_COST * (g->n_constants + g->n_parameters) +
+      MAX (loop, chain);
 }
 
 double
@@ -151,8 +158,8 @@ pfx_find_cuts (const PfxCode *code, const GArray *order, const guint *last_uses,
   g_autofree guint *stamps = g_new0 (guint, size),
                    *touched = g_new0 (guint, size);
   g_autofree guint8 *is_result = g_malloc0 (size);
- g_autofree guint16 *ready = g_new0 (guint16, size);
- g_autofree double *rest =
+  g_autofree guint16 *ready = g_new0 (guint16, size);
+  g_autofree double *rest =
       g_new0 (double, end - start + 1); /* from each place */
   g_autofree guint8 *kinds = g_malloc (end - start + 1);
 
@@ -172,8 +179,7 @@ pfx_find_cuts (const PfxCode *code, const GArray *order, const guint *last_uses,
       if (is_too_big (&g, registers))
         break;
 
-      double cost = cost_of (&g) +
-          rest[place + 1 - start];
+      double cost = cost_of (&g) + rest[place + 1 - start];
       if (g.n_results <= ORC_MAX_DEST_VARS && cost <= *best) {
         *best = cost;
         ends[first] = place + 1;

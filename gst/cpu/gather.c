@@ -166,12 +166,14 @@ load_pairs (PfxWords pair[2], const guint8 *base, const guint32 *at, guint size)
 }
 
 PFX_INLINE void
-blend (const Word *word, const Batch *b, guint n_corners, guint size, gboolean paired,
-    gboolean is_float)
+blend (const Word *word, const Batch *b, guint n_corners, guint size,
+    gboolean paired, gboolean is_float)
 {
   /* Copies, which no store can be thought to change. */
-  const guint8 *corners[4] = { word->corners[0], word->corners[1], word->corners[2], word->corners[3] };
-  const guint32 *offsets[4] = { b->offsets[0], b->offsets[1], b->offsets[2], b->offsets[3] };
+  const guint8 *corners[4] = { word->corners[0], word->corners[1],
+    word->corners[2], word->corners[3] };
+  const guint32 *offsets[4] = { b->offsets[0], b->offsets[1], b->offsets[2],
+    b->offsets[3] };
   guint n_channels = is_float || size == 1 ? 1 : word->n_channels;
   guint32 mask = word->mask;
 
@@ -192,7 +194,8 @@ blend (const Word *word, const Batch *b, guint n_corners, guint size, gboolean p
 #pragma GCC unroll 4
       for (guint k = 0; k < n_corners; k++)
         v[k] = is_float ? (PfxFloats) words[k]
-                        : __builtin_convertvector ((PfxInts) (words[k] >> shift & mask), PfxFloats);
+                        : __builtin_convertvector(
+                              (PfxInts) (words[k] >> shift & mask), PfxFloats);
 #pragma GCC unroll 4
       for (guint k = 0; k + 1 < n_corners; k += 2)
         v[k] += (v[k + 1] - v[k]) * *(const PfxFloats *) &b->x.weight[i];
@@ -233,20 +236,24 @@ blend_word (const Word *word, const Batch *b, PfxOp op)
 }
 
 PFX_VECTORISED static void
-locate_batch (Batch *b, const Word *word, PfxOp op, gboolean repeats, const float *const at[2])
+locate_batch (Batch *b, const Word *word, PfxOp op, gboolean repeats,
+    const float *const at[2])
 {
   gint n = (b->n + PFX_LANES - 1) & -PFX_LANES;
 
-  locate (&b->x, at[0] + b->start, word->axes[0], repeats, op != PFX_OP_FETCH, b->n);
+  locate (&b->x, at[0] + b->start, word->axes[0], repeats, op != PFX_OP_FETCH,
+      b->n);
   if (at[1])
-    locate (&b->y, at[1] + b->start, word->axes[1], repeats, op == PFX_OP_SAMPLE, b->n);
+    locate (&b->y, at[1] + b->start, word->axes[1], repeats,
+        op == PFX_OP_SAMPLE, b->n);
 
   for (guint k = 0; k < 4; k++) {
     const guint32 *restrict x = k & 1 ? b->x.second : b->x.first;
     const guint32 *restrict y = k & 2 ? b->y.second : b->y.first;
     guint32 *restrict sums = b->sums[k];
 
-    if (k > 0 && (!repeats || op == PFX_OP_FETCH || (op == PFX_OP_STRETCH && k > 1))) {
+    if (k > 0 &&
+        (!repeats || op == PFX_OP_FETCH || (op == PFX_OP_STRETCH && k > 1))) {
       b->offsets[k] = b->offsets[0];
       continue;
     }
@@ -260,27 +267,32 @@ locate_batch (Batch *b, const Word *word, PfxOp op, gboolean repeats, const floa
 static guint
 word_size (const PfxLayout *layout, const PfxChannel *channel)
 {
-  gboolean mixed = layout->channels[1].x_shift && layout->channels[1].plane == 0;
+  gboolean mixed =
+      layout->channels[1].x_shift && layout->channels[1].plane == 0;
 
-  return !mixed && (channel->step == 2 || channel->step == 4) ? channel->step : channel->size;
+  return !mixed && (channel->step == 2 || channel->step == 4) ? channel->step
+                                                              : channel->size;
 }
 
 /* The word of channel `first`. Takes the results of the channels in it. */
 static void
-describe_word (Word *word, PfxOp op, const PfxImage *image, gboolean repeats, gint row,
-    guint first, float *results[4])
+describe_word (Word *word, PfxOp op, const PfxImage *image, gboolean repeats,
+    gint row, guint first, float *results[4])
 {
   const PfxLayout *layout = &image->layout;
   const PfxChannel *channel = &layout->channels[first];
-  gint width = pfx_channel_width (layout, first), height = pfx_channel_height (layout, first);
+  gint width = pfx_channel_width (layout, first),
+       height = pfx_channel_height (layout, first);
   gssize stride = image->stride[channel->plane];
   guint size = word_size (layout, channel), byte = channel->offset & -size;
   const guint8 *base = image->data[channel->plane] + byte + row * stride;
   gssize right = repeats || width == 1 ? 0 : channel->step;
   gssize down = repeats || height == 1 ? 0 : stride;
 
-  word->axes[0] = (Axis){ width, op == PFX_OP_SAMPLE ? layout->width : width, channel->step };
-  word->axes[1] = (Axis){ height, op == PFX_OP_SAMPLE ? layout->height : height, stride };
+  word->axes[0] = (Axis){ width, op == PFX_OP_SAMPLE ? layout->width : width,
+    channel->step };
+  word->axes[1] =
+      (Axis){ height, op == PFX_OP_SAMPLE ? layout->height : height, stride };
   for (guint k = 0; k < 4; k++)
     word->corners[k] = base + (k & 1 ? right : 0) + (k & 2 ? down : 0);
   word->size = size;
@@ -290,16 +302,18 @@ describe_word (Word *word, PfxOp op, const PfxImage *image, gboolean repeats, gi
   for (guint c = first; c < 4; c++) {
     const PfxChannel *other = &layout->channels[c];
 
-    if (results[c] && other->plane == channel->plane && (other->offset & -size) == byte) {
-      word->shifts[word->n_channels] = 8 * (other->offset - byte) + other->shift;
+    if (results[c] && other->plane == channel->plane &&
+        (other->offset & -size) == byte) {
+      word->shifts[word->n_channels] =
+          8 * (other->offset - byte) + other->shift;
       word->results[word->n_channels++] = g_steal_pointer (&results[c]);
     }
   }
 }
 
 void
-pfx_gather (PfxOp op, const PfxImage *image, gboolean repeats, const float *const at[2],
-    gint row, float *const results[4], gint n)
+pfx_gather (PfxOp op, const PfxImage *image, gboolean repeats,
+    const float *const at[2], gint row, float *const results[4], gint n)
 {
   float *pending[4] = { results[0], results[1], results[2], results[3] };
   Word words[4];
@@ -312,7 +326,8 @@ pfx_gather (PfxOp op, const PfxImage *image, gboolean repeats, const float *cons
     if (!pending[c])
       continue;
     describe_word (word, op, image, repeats, row, c, pending);
-    word->as_before = n_words++ > 0 && memcmp (word->axes, word[-1].axes, sizeof word->axes) == 0;
+    word->as_before = n_words++ > 0 &&
+        memcmp (word->axes, word[-1].axes, sizeof word->axes) == 0;
   }
   for (batch.start = 0; batch.start < n; batch.start += BATCH) {
     batch.n = MIN (BATCH, n - batch.start);

@@ -82,7 +82,10 @@ typedef enum {
   PFX_LOAD, /* the lanes of access imm, which lie side by side */
   PFX_PICK, /* the lanes of access imm, which lie apart */
   PFX_COUNT, /* each lane's number, as a float */
-  PFX_GATHER, /* reads image access imm; its results are the PARTs after it */
+  /* Reads image access imm; its results are the PARTs after it. A SAMPLE's
+   * third operand, if any, is a scalar that is false when all lanes read one
+   * place. */
+  PFX_GATHER,
   PFX_PART, /* channel imm of a GATHER */
   PFX_STORE, /* to access imm */
   PFX_WEAVE, /* to access imm, interleaving its operands */

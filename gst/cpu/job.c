@@ -214,7 +214,7 @@ prepare_run (Job *job, const PfxFrame *frame, const PfxSpan *spans,
 
   PfxRun run = { frame->plan, job_code (job), job->kernels.head->data,
     frame->images, .tables[PFX_TABLE_OWN] = &job->table, .lanes = job->lanes,
-    .destination = job->outline->task.stage->image };
+    .rows = job->rows, .destination = job->outline->task.stage->image };
 
   for (guint i = 0; i < PFX_N_TABLES; i++) {
     Job *supplier = job->suppliers[i];
@@ -230,8 +230,7 @@ prepare_run (Job *job, const PfxFrame *frame, const PfxSpan *spans,
       allocate_table (supplier, !spans);
 
     PfxRun fill = prepare_run (supplier, frame, NULL, 0);
-    pfx_crew_run (
-        frame->crew, &fill, NULL, within_spans ? spans : NULL, supplier->rows);
+    pfx_crew_run (frame->crew, &fill, NULL, within_spans ? spans : NULL);
   }
   return run;
 }
@@ -243,7 +242,7 @@ find_spans (PfxStageJob *job, const PfxFrame *frame)
   PfxRun run = prepare_run (job->gate, frame, NULL, 0);
 
   run.spans = memset (job->spans, 0, stage->rows * sizeof (PfxSpan));
-  pfx_crew_run (frame->crew, &run, NULL, NULL, stage->rows);
+  pfx_crew_run (frame->crew, &run, NULL, NULL);
   for (gint row = 0; row < stage->rows; row++) {
     PfxSpan *span = &job->spans[row];
     gint end = run.lanes == 1 ? span->end * stage->columns : span->end;
@@ -332,14 +331,17 @@ pfx_stage_job_run (PfxStageJob *job, const PfxFrame *frame, gboolean in_place)
   if (!is_due (job, job->main, frame) && !does_outside)
     return FALSE;
 
-  PfxRun inside = prepare_run (
-      job->main, frame, whole ? NULL : job->spans, job->spans_revision);
+  /* Spans that move would have caches filled again and again. */
+  gboolean sparse =
+      !whole && !(job->stage->gate->deps & (PFX_ON_TIME | PFX_ON_VIDEO));
+  PfxRun inside = prepare_run (job->main, frame, sparse ? job->spans : NULL,
+      sparse ? job->spans_revision : 0);
   PfxRun outside =
       does_outside ? prepare_run (job->shortcut, frame, NULL, 0) : inside;
 
   inside.in_place = outside.in_place = in_place;
-  pfx_crew_run (frame->crew, &inside, does_outside ? &outside : NULL,
-      job->spans, job->stage->rows);
+  pfx_crew_run (
+      frame->crew, &inside, does_outside ? &outside : NULL, job->spans);
   pfx_fill_margins (&frame->images[job->stage->image]);
   return TRUE;
 }

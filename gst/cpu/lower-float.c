@@ -73,6 +73,27 @@ pfx_float_of (PfxLowering *lowering, const PfxNode *node)
   return *value;
 }
 
+static gboolean
+is_zero (const PfxNode *node)
+{
+  return node->op == PFX_OP_CONST && node->range.lo == 0;
+}
+
+/* The condition of a row without which all its lanes read one place, or NULL.
+ */
+static const PfxNode *
+spread_condition (const PfxLowering *lowering, const PfxNode *read)
+{
+  const PfxNode *x = read->args[1], *y = read->args[2];
+
+  if (read->op != PFX_OP_SAMPLE || x->op != PFX_OP_SELECT ||
+      y->op != PFX_OP_SELECT || x->args[0] != y->args[0] ||
+      !is_zero (x->args[2]) || !is_zero (y->args[2]) ||
+      lowering->outline->task.rate == PFX_RATE_ROW)
+    return NULL;
+  return pfx_rate (x->args[0]) == PFX_RATE_ROW ? x->args[0] : NULL;
+}
+
 static gint
 lower_gather (PfxLowering *lowering, const PfxNode *read)
 {
@@ -87,6 +108,10 @@ lower_gather (PfxLowering *lowering, const PfxNode *read)
 
   for (guint i = 0; i < n_args; i++)
     at[i] = pfx_float_of (lowering, read->args[i + 1]);
+  if (spread_condition (lowering, read))
+    at[n_args++] =
+        pfx_lower_import (lowering, spread_condition (lowering, read), 4);
+
   gint gather = pfx_emit_instruction (
       code, PFX_GATHER, 4, pfx_code_add_access (code, access), at, n_args);
   for (guint c = 0; c < 4; c++)
@@ -94,12 +119,6 @@ lower_gather (PfxLowering *lowering, const PfxNode *read)
         ? pfx_emit_instruction (code, PFX_PART, 4, c, &gather, 1)
         : PFX_NONE;
   return parts[read->args[0]->index % 4];
-}
-
-static gboolean
-is_zero (const PfxNode *node)
-{
-  return node->op == PFX_OP_CONST && node->range.lo == 0;
 }
 
 /* Whatever the values. */

@@ -28,6 +28,7 @@ struct PfxCursor {
   gsize capacity;
   gint strip;
   gsize slot_size;
+  gboolean rows_join; /* into one long row */
   Value *values;
   guint32 *parameters;
   PfxSite *sites; /* by access */
@@ -134,7 +135,9 @@ pfx_cursor_begin (PfxCursor *cursor, const PfxRun *run)
   gint n_strips = (run->lanes - 1) / strip + 1;
 
   cursor->run = run;
-  cursor->strip = (gint) PFX_ALIGN ((run->lanes - 1) / n_strips + 1);
+  cursor->rows_join = pfx_rows_join (run);
+  cursor->strip = (gint) PFX_ALIGN (
+      cursor->rows_join ? strip : (run->lanes - 1) / n_strips + 1);
   /* The extra line keeps slots from falling on the same sets of the cache. */
   cursor->slot_size = cursor->strip * sizeof (float) + CACHE_LINE;
 
@@ -280,10 +283,13 @@ run_gather (PfxCursor *cursor, gint index, gint n)
   const guint32 *y = cursor->values[gather->args[1]].scalar;
   gboolean in_one_row = y && !image->layout.channels[1].y_shift &&
       (access->channel == PFX_OP_FETCH || access->channel == PFX_OP_STRETCH);
-  const float *at[3];
+  const float *at[3] = { NULL };
   float *results[4];
 
-  for (guint i = 0; i < 3; i++)
+  gboolean in_one_place = access->channel == PFX_OP_SAMPLE &&
+      gather->args[2] != PFX_NONE && !*cursor->values[gather->args[2]].scalar;
+
+  for (guint i = 0; i < pfx_ops[access->channel].arity - 1; i++)
     at[i] = i == 1 && in_one_row ? NULL : operand_lanes (cursor, gather, i, n);
   for (guint c = 0; c < 4; c++) {
     gint part = pfx_gather_part (run->code, index, c);
@@ -296,7 +302,10 @@ run_gather (PfxCursor *cursor, gint index, gint n)
         in_one_row
             ? pfx_wrap (pfx_whole (*y), image->layout.height, access->repeats)
             : 0,
-        results, n);
+        results, in_one_place ? 1 : n);
+  for (guint c = 0; c < 4 && in_one_place; c++)
+    if (results[c])
+      pfx_splat (results[c], pfx_float_bits (results[c][0]), sizeof (float), n);
 }
 
 static void
@@ -371,6 +380,18 @@ run_strip (PfxCursor *cursor, gint row, gint x, gint n)
     flush_stores (cursor, x, n);
 }
 
+static void
+run_joined (PfxCursor *cursor, PfxSpan rows)
+{
+  gint lanes = (rows.end - rows.start) * cursor->run->lanes;
+
+  seek (cursor, rows.start);
+  for (guint i = 0; i < cursor->run->code->accesses->len; i++)
+    cursor->sites[i].direct.end = lanes;
+  for (gint x = 0; x < lanes; x += cursor->strip)
+    run_strip (cursor, rows.start, x, MIN (cursor->strip, lanes - x));
+}
+
 void
 pfx_cursor_run (PfxCursor *cursor, PfxSpan rows, PfxSpan lanes)
 {
@@ -380,6 +401,11 @@ pfx_cursor_run (PfxCursor *cursor, PfxSpan rows, PfxSpan lanes)
     return;
   if (!run->in_place)
     pfx_copy_unchanged (run, rows, lanes);
+  if (run->kernel->steps->len > 0 && lanes.end - lanes.start == run->lanes &&
+      cursor->rows_join) {
+    run_joined (cursor, rows);
+    return;
+  }
   for (gint row = rows.start; row < rows.end && run->kernel->steps->len > 0;
        row++) {
     PfxSpan inner = seek (cursor, row);

@@ -23,7 +23,7 @@ typedef struct {
   const PfxImage *images; /* as in the plan */
   const PfxTable *tables[PFX_N_TABLES + 1];
   PfxSpan *spans; /* by row, for SPAN to fill */
-  gint lanes;
+  gint lanes, rows;
   guint destination; /* the image that is stored to */
   gboolean in_place;
 } PfxRun;

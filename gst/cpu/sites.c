@@ -25,6 +25,32 @@ pfx_site_staging_size (const PfxRun *run, const PfxAccess *access, gint strip)
       : 0;
 }
 
+gboolean
+pfx_rows_join (const PfxRun *run)
+{
+  if (run->tables[PFX_TABLE_ROWS] || run->spans)
+    return FALSE;
+  for (guint i = 0; i < run->code->accesses->len; i++) {
+    const PfxAccess *access = pfx_code_access (run->code, i);
+    const PfxImage *image = &run->images[access->image];
+    PfxExtent extent = pfx_plane_extent (&image->layout, access->plane);
+    gint bytes = run->lanes * access->pitch;
+
+    if (access->kind != PFX_ACCESS_IMAGE &&
+        (access->kind != PFX_ACCESS_PLANE || access->x_parameter != PFX_NONE ||
+            access->y_stride != 1 || access->y_offset != 0 ||
+            access->byte < 0 || access->byte >= access->pitch ||
+            image->stride[access->plane] != bytes ||
+            extent.whole_bytes != bytes || extent.rows < run->rows ||
+            (guintptr) image->data[access->plane] % access->size != 0))
+      return FALSE;
+  }
+  for (guint i = 0; run->in_place && i < run->kernel->stores->len; i++)
+    if (run->kernel->too_early[g_array_index (run->kernel->stores, gint, i)])
+      return FALSE;
+  return TRUE;
+}
+
 static void
 find_direct_lanes (PfxSite *site)
 {

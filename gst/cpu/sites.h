@@ -48,6 +48,10 @@ pfx_wrap (gint index, gint count, gboolean repeats)
 gsize pfx_site_staging_size (
     const PfxRun *run, const PfxAccess *access, gint strip);
 
+/* Whether each row of everything that the run touches goes straight on into the
+ * next, and nothing depends on the row. */
+gboolean pfx_rows_join (const PfxRun *run);
+
 /* Call for each access in turn. */
 void pfx_site_init (
     PfxSite *sites, gint index, const PfxRun *run, guint8 *staging);

@@ -57,6 +57,7 @@ struct PfxPicture {
   guint image;
   PfxLayout layout;
   PfxNode *channels[4]; /* a CHANNEL, a uniform, or NULL */
+  PfxNode *unrolled[2][4]; /* CHANNELs, by stride less one */
   double low, high; /* what the ends of the code range stand for */
 };
 
@@ -130,6 +131,11 @@ void pfx_read_lut (PfxBuilder *b, guint layer, guint property, PfxSampling how,
 /* sampling.c */
 void pfx_sample (PfxBuilder *b, PfxPlace *place, PfxPicture *picture,
     PfxSampling how, PfxNode *const at[3], PfxNode *rgba[4]);
+
+/* unroll.c */
+/* A faster equal of a SCAN of channel `c`, or NULL. */
+PfxNode *pfx_scan_unrolled (
+    PfxBuilder *b, PfxPicture *picture, guint c, const PfxNode *scan);
 
 /* stages.c */
 void pfx_picture_draw (

@@ -195,9 +195,10 @@ read_node (PfxGraph *graph, PfxOp op, guint flags, PfxNode *channel, PfxNode *x,
 }
 
 static PfxNode *
-read_tap (PfxGraph *graph, const PfxPicture *picture, guint c, guint flags,
+read_tap (PfxBuilder *b, PfxPicture *picture, guint c, guint flags,
     const Taps taps[2], guint column, guint row)
 {
+  PfxGraph *graph = b->graph;
   const PfxChannel *channel = &picture->layout.channels[c];
   PfxNode *source = picture->channels[c];
 
@@ -208,9 +209,15 @@ read_tap (PfxGraph *graph, const PfxPicture *picture, guint c, guint flags,
   PfxNode *y = tap_index (graph, &taps[1], row, channel->y_shift);
   PfxNode *offset =
       tap_offset (graph, &taps[0], column, channel->x_shift, &stride);
-  if (stride > 0 && is_same_along_row (offset) && is_same_along_row (y))
-    return pfx_node (graph, PFX_OP_SCAN, flags | stride << 1,
+  if (stride > 0 && is_same_along_row (offset) && is_same_along_row (y)) {
+    PfxNode *scan = pfx_node (graph, PFX_OP_SCAN, flags | stride << 1,
         (PfxNode *[]){ source, taps[0].position, offset, y });
+    PfxNode *unrolled = scan->op == PFX_OP_SCAN
+        ? pfx_scan_unrolled (b, picture, c, scan)
+        : NULL;
+
+    return unrolled ? unrolled : scan;
+  }
 
   PfxNode *x = tap_index (graph, &taps[0], column, channel->x_shift);
   gboolean cacheable = is_same_along_row (y) && pfx_rate (x) == PFX_RATE_COLUMN;
@@ -251,9 +258,10 @@ combine (PfxGraph *graph, const Taps *taps, PfxNode *const *values)
 }
 
 static PfxNode *
-filter_channel (PfxGraph *graph, const PfxPicture *picture, guint c,
-    PfxSampling how, const Coordinate at[2])
+filter_channel (PfxBuilder *b, PfxPicture *picture, guint c, PfxSampling how,
+    const Coordinate at[2])
 {
+  PfxGraph *graph = b->graph;
   const PfxChannel *channel = &picture->layout.channels[c];
   PfxNode *source = picture->channels[c], *rows[MAX_TAPS], *columns[MAX_TAPS];
   guint flags = how & PFX_SAMPLING_REPEAT ? PFX_READ_REPEATS : 0;
@@ -274,7 +282,7 @@ filter_channel (PfxGraph *graph, const PfxPicture *picture, guint c,
 
   for (guint row = 0; row < taps[1].n; row++) {
     for (guint column = 0; column < taps[0].n && !stretches; column++)
-      columns[column] = read_tap (graph, picture, c, flags, taps, column, row);
+      columns[column] = read_tap (b, picture, c, flags, taps, column, row);
     rows[row] = stretches
         ? read_node (graph, PFX_OP_STRETCH, flags, source,
               channel->x_shift ? chroma_position (graph, at[0].at) : at[0].at,
@@ -295,9 +303,10 @@ decode (PfxGraph *graph, const PfxPicture *picture, PfxNode *values[4])
 
 /* Returns FALSE if there was one texel, whose alpha it left straight. */
 static gboolean
-filter_premultiplied (PfxGraph *graph, const PfxPicture *picture,
-    PfxSampling how, const Coordinate at[2], PfxNode *rgba[4])
+filter_premultiplied (PfxBuilder *b, PfxPicture *picture, PfxSampling how,
+    const Coordinate at[2], PfxNode *rgba[4])
 {
+  PfxGraph *graph = b->graph;
   guint flags = how & PFX_SAMPLING_REPEAT ? PFX_READ_REPEATS : 0;
   Taps taps[2] = { find_taps (graph, &at[0], how),
     find_taps (graph, &at[1], how) };
@@ -307,7 +316,7 @@ filter_premultiplied (PfxGraph *graph, const PfxPicture *picture,
   for (guint row = 0; row < taps[1].n; row++) {
     for (guint column = 0; column < taps[0].n; column++) {
       for (guint c = 0; c < 4; c++)
-        rgba[c] = read_tap (graph, picture, c, flags, taps, column, row);
+        rgba[c] = read_tap (b, picture, c, flags, taps, column, row);
       decode (graph, picture, rgba);
       for (guint c = 0; c < 4; c++)
         columns[c][column] = c == PFX_ALPHA || single
@@ -413,14 +422,14 @@ filter (PfxBuilder *b, PfxPlace *place, PfxPicture *picture, PfxSampling how,
           (pfx_is_live (uv[0]) || pfx_is_live (uv[1]))))
     return filter (b, place, reduced (b, picture, factors), how, uv, rgba);
   if (straight)
-    return filter_premultiplied (graph, picture, how, at, rgba);
+    return filter_premultiplied (b, picture, how, at, rgba);
 
   Coordinate centres[2] = { at_block_centre (graph, place, at[0], 0),
     at_block_centre (graph, place, at[1], 1) };
   for (guint c = 0; c < 4; c++) {
     gboolean chroma = picture->like_frame && !picture->is_texture &&
         picture->layout.model == PFX_MODEL_YUV && (c == 1 || c == 2);
-    rgba[c] = filter_channel (graph, picture, c, how, chroma ? centres : at);
+    rgba[c] = filter_channel (b, picture, c, how, chroma ? centres : at);
   }
   decode (graph, picture, rgba);
   return picture->alpha == PFX_ALPHA_PREMULTIPLIED;
@@ -431,6 +440,27 @@ premultiply (PfxGraph *graph, PfxNode *rgba[4])
 {
   for (guint c = 0; c < 3; c++)
     rgba[c] = pfx_op (graph, MUL, rgba[c], rgba[PFX_ALPHA]);
+}
+
+typedef struct {
+  PfxGraph *graph;
+  PfxNode *wanted;
+  const PfxPicture *picture;
+} Parking;
+
+/* In rows that give a level no weight, every pixel reads its first texel, which
+ * a back end can do once. */
+static PfxNode *
+park_read (PfxNode *node, PfxNode *const *args, gpointer data)
+{
+  const Parking *p = data;
+  PfxNode *zero = pfx_float (p->graph, 0);
+
+  if (node->op != PFX_OP_SAMPLE || args[0]->index / 4 != p->picture->image)
+    return NULL;
+  return read_node (p->graph, node->op, node->index, args[0],
+      pfx_op (p->graph, SELECT, p->wanted, args[1], zero),
+      pfx_op (p->graph, SELECT, p->wanted, args[2], zero));
 }
 
 /* Blends the two nearest of the halved copies. */
@@ -457,6 +487,11 @@ filter_levels (PfxBuilder *b, PfxPlace *place, PfxPicture *picture,
       continue;
     if (!filter (b, place, picture, how, at, texel) && picture->alpha)
       premultiply (graph, texel);
+    if (pfx_rate (weight) == PFX_RATE_ROW) {
+      Parking parking = { graph,
+        pfx_op (graph, LT, pfx_float (graph, 0), weight), picture };
+      pfx_graph_rewrite (graph, texel, 4, park_read, &parking);
+    }
     for (guint c = 0; c < 4; c++)
       rgba[c] = add_weighted (graph, rgba[c], texel[c], weight);
   }
