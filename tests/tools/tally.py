@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, Iterator
 
 SKIPPED, PASSED, FAILED = range(3)
-TAP_LINE = re.compile(r"^(ok|not ok) (\d+) *(.*?) *(# SKIP.*)?$", re.M)
+TAP_LINE = re.compile(r"^(ok|not ok) (\d*) *(\S*).*?(# SKIP.*)?$", re.M)
 OUTCOMES = {"OK": PASSED, "EXPECTEDFAIL": PASSED, "SKIP": SKIPPED}
 
 
