@@ -2,8 +2,9 @@
 
 // Each pixel gives off the light by which its brightest channel passes the
 // threshold, so a moving highlight glows steadily. That light is spread by
-// blurs from radius / 6 to 6 * radius, which keep its sum, and added in linear
-// light. On SDR the powers are approximated, to 0.006 of white.
+// blurs from a sixth of `radius` to six times it, and added in linear light.
+// On SDR the powers are approximated, to 0.006 of white, and the glow of a
+// single point is up to 15% dimmer than it should be.
 
 Shader "Bloom" {
   Properties {
@@ -11,7 +12,7 @@ Shader "Bloom" {
     _Threshold ("Brightness at which things start to glow; 1 is SDR white", Range (0, 5)) = 0.8
     _Knee ("Softness of the threshold", Range (0, 1)) = 0.5
     _Intensity ("Brightness of the glow; 1 adds all the light above the threshold", Range (0, 20)) = 1.5
-    _Radius ("Typical reach of the glow, in frame heights", Range (0.005, 0.25)) = 0.025
+    _Radius ("Typical reach of the glow, in frame heights", Range (0.01, 0.25)) = 0.025
     _Color ("Tint of the glow", Color) = (1, 1, 1, 1)
     _Amount ("Strength of the effect", Range (0, 1)) = 1
   }
@@ -27,7 +28,7 @@ Shader "Bloom" {
     #include "Color.cginc"
     #include "Filter.cginc"
 
-    Texture2D _Down0, _Down1, _Down2, _Down3, _Down4, _Down5, _Down6, _Down7;
+    Texture2D _Bright, _Down0, _Down1, _Down2, _Down3, _Down4, _Down5, _Down6, _Down7;
     Texture2D _Glow, _Up1, _Up2, _Up3, _Up4, _Up5, _Up6;
     float _Threshold, _Knee, _Intensity, _Radius, _Amount;
     float4 _Color;
@@ -36,27 +37,44 @@ Shader "Bloom" {
     // What going down to a level and up again blurs by, in its texels.
     #define LEVEL_SIGMA 0.71
 
-    // The pixels in a texel of level 0, which is about square on the screen.
-    static const int2 Box = clamp (round (InTexels (1 / 256.0, _MainTex_TexelSize.zw)), 1, 16);
+    // In pixels: a texel of the bright parts, and the one of level 0, which is as
+    // tall and is square on the screen.
+    static const float2 Wanted = InTexels (1 / 256.0, _MainTex_TexelSize.zw);
+    static const int2 Box = clamp (round (Wanted), 1, 16);
+    static const float SquareWidth = Box.y * Wanted.x / Wanted.y;
+    static const bool BoxIsSquare = abs (SquareWidth / Box.x - 1) < 0.02;
+    static const float2 Texel = float2 (BoxIsSquare ? Box.x : SquareWidth, Box.y);
+    static const float2 Boxes = ceil (_MainTex_TexelSize.zw / Box);
 
-    float2 Extent (int level) { return ceil (_MainTex_TexelSize.zw / (Box << level)); }
+    float2 Extent (int level) { return ceil (_MainTex_TexelSize.zw / (Texel * (1 << level))); }
 
-    // The light by which a pixel's brightest channel passes the threshold.
-    float Excess (float3 c)
+    // On SDR a power would take most of the time, so light is this cubic. It is
+    // left in its own unit until the end.
+    static const float Unit = _FrameTransfer == TRANSFER_SDR ? 0.45 : 1;
+
+    float Light (float signal)
     {
-      float threshold = pow (_Threshold, SDR_GAMMA), knee = max (threshold * _Knee, 1e-3);
-      float m = min (Brightest (c), 1);
-      float light = _FrameTransfer == TRANSFER_SDR ? m * m * (0.55 + 0.45 * m) : ToLinear (m).r;
-      float over = max (light - threshold + knee, 0), eased = min (over, 2 * knee);
-
-      return eased * (over - eased / 2) / (2 * knee);
+      if (_FrameTransfer != TRANSFER_SDR)
+        return ToLinear (signal).r;
+      return signal * signal * (signal + 11 / 9.0);
     }
 
-    // The excess is taken before anything is averaged. Only its colour is shared
-    // by 2 x 2 pixels, as in most video.
+    // The light by which a pixel's brightest channel passes the threshold. The
+    // knee is a parabola.
+    float Excess (float3 c)
+    {
+      float threshold = pow (_Threshold, SDR_GAMMA) / Unit, knee = threshold * _Knee;
+      float over = max (Light (min (Brightest (c), 1)) - (threshold - knee), 0);
+      float eased = min (over, 2 * knee);
+
+      return knee > 1e-6 ? eased * (2 * over - eased) * (Unit / (4 * knee)) : over * Unit;
+    }
+
+    // Colour times excess, and excess, which is taken before anything is
+    // averaged. Only the colour is shared by 2 x 2 pixels, as in most video.
     float4 Bright (v2f_img i) : SV_Target
     {
-      float2 corner = (ToTexels (i.uv, Extent (0)) - 0.5) * Box + 0.5;
+      float2 corner = (ToTexels (i.uv, Boxes) - 0.5) * Box + 0.5;
       float4 sum = 0;
 
       for (int top = 0; top < Box.y; top += 2)
@@ -73,9 +91,12 @@ Shader "Bloom" {
             }
           sum += colors / colors.a * excess;
         }
+      return sum / (Box.x * Box.y);
+    }
 
-      float3 hue = ToLinear (saturate (sum.rgb / max (sum.a, 1e-9)) + 1e-4);
-      return float4 (hue * (sum.a / (Box.x * Box.y) / max (Max3 (hue), 1e-12)), 1);
+    float4 Down0 (v2f_img i) : SV_Target
+    {
+      return Smooth (_Bright, ToUv (ToTexels (i.uv, Extent (0)) * Texel / Box, Boxes));
     }
 
     float4 Halve (Texture2D finer, int level, float2 uv)
@@ -90,30 +111,42 @@ Shader "Bloom" {
       return sum;
     }
 
+    float4 Doubled (Texture2D coarser, int level, float2 uv)
+    {
+      return Smooth (coarser, ToUv (ToTexels (uv, Extent (level)) / 2, Extent (level + 1)));
+    }
+
     // The share of the light that goes to this level and the finer ones.
     float ShareUpTo (int level)
     {
       float sigma = LEVEL_SIGMA * (Box.y << level) / _MainTex_TexelSize.w;
 
-      if (level < 0 || level == LAST_LEVEL)
+      if (level == 0 || level == LAST_LEVEL)
         return level > 0;
       return smoothstep (-2.6, 2.6, log2 (sigma / _Radius) + 0.5);
     }
 
     float3 Gather (Texture2D own, Texture2D coarser, int level, float2 uv)
     {
-      float2 at = ToTexels (uv, Extent (level)) / 2;
       float rest = level + 1 == LAST_LEVEL ? 1 - ShareUpTo (level) : 1;
 
       return Smooth (own, uv).rgb * (ShareUpTo (level) - ShareUpTo (level - 1)) +
-          Smooth (coarser, ToUv (at, Extent (level + 1))).rgb * rest;
+          Doubled (coarser, level, uv).rgb * rest;
     }
 
     #define LEVEL(n, finer, coarser) \
       float4 Down##n (v2f_img i) : SV_Target { return Halve (finer, n, i.uv); } \
       float4 Up##n (v2f_img i) : SV_Target { return float4 (Gather (_Down##n, coarser, n, i.uv), 1); }
 
-    LEVEL (1, _Down0, _Up2)
+    // From here on, light.
+    float4 Down1 (v2f_img i) : SV_Target
+    {
+      float4 sum = BoxIsSquare ? Halve (_Bright, 1, i.uv) : Halve (_Down0, 1, i.uv);
+      float3 hue = ToLinear (saturate (sum.rgb / max (sum.a, 1e-9)) + 1e-4);
+
+      return float4 (hue * (sum.a / max (Max3 (hue), 1e-12)), 1);
+    }
+
     LEVEL (2, _Down1, _Up3)
     LEVEL (3, _Down2, _Up4)
     LEVEL (4, _Down3, _Up5)
@@ -122,16 +155,16 @@ Shader "Bloom" {
     float4 Down7 (v2f_img i) : SV_Target { return Halve (_Down6, 7, i.uv); }
 
     // A signal on SDR; light otherwise.
-    float4 Glow (v2f_img i) : SV_Target
+    float4 Up1 (v2f_img i) : SV_Target
     {
-      float3 light = Gather (_Down0, _Up1, 0, i.uv) * ColorToLinear (_Color.rgb) * _Intensity;
-
-      if (_FrameTransfer == TRANSFER_SDR)
-        light = saturate (FromLinear (light));
-      return float4 (light, 1);
+      float3 light = Gather (_Down1, _Up2, 1, i.uv) * ColorToLinear (_Color.rgb) * _Intensity;
+      return float4 (_FrameTransfer == TRANSFER_SDR ? saturate (FromLinear (light)) : light, 1);
     }
 
-    // FromLinear (ToLinear (a) + ToLinear (b)) on SDR, without the six powers.
+    // Enlarging in two steps hides the texels.
+    float4 Glow (v2f_img i) : SV_Target { return Doubled (_Up1, 0, i.uv); }
+
+    // FromLinear (ToLinear (a) + ToLinear (b)) on SDR to 0.4%, without its powers.
     float3 AddSignals (float3 a, float3 b)
     {
       return a + b * (b * b) / max (a * (a + b) + b * b, 1e-10);
@@ -140,7 +173,7 @@ Shader "Bloom" {
     float4 Add (v2f_img i) : SV_Target
     {
       float4 c = Smooth (_MainTex, i.uv);
-      float3 glow = Smooth (_Glow, ToUv (PixelOf (i.uv) / Box, Extent (0))).rgb;
+      float3 glow = Smooth (_Glow, ToUv (PixelOf (i.uv) / Texel, Extent (0))).rgb;
       float3 lit = _FrameTransfer == TRANSFER_SDR
           ? min (AddSignals (c.rgb, glow), 1)
           : FromLinear (ToLinear (c.rgb) + glow);
@@ -152,9 +185,15 @@ Shader "Bloom" {
     ENDCG
 
     Pass {
-      Tags { "Target" = "_Down0" "Width" = "Extent (0).x" "Height" = "Extent (0).y" }
+      Tags { "Target" = "_Bright" "Width" = "Boxes.x" "Height" = "Boxes.y" "Storage" = "Frame" }
       CGPROGRAM
       #pragma fragment Bright
+      ENDCG
+    }
+    Pass {
+      Tags { "Target" = "_Down0" "Width" = "Extent (0).x" "Height" = "Extent (0).y" }
+      CGPROGRAM
+      #pragma fragment Down0
       ENDCG
     }
     Pass {
@@ -230,7 +269,7 @@ Shader "Bloom" {
       ENDCG
     }
     Pass {
-      Tags { "Target" = "_Up1" "Width" = "Extent (1).x" "Height" = "Extent (1).y" }
+      Tags { "Target" = "_Up1" "Width" = "Extent (1).x" "Height" = "Extent (1).y" "Storage" = "Frame" }
       CGPROGRAM
       #pragma fragment Up1
       ENDCG

@@ -1,10 +1,17 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
+// Up to a radius of 4 pixels this is the Gaussian itself. Beyond, it is drawn
+// in a reduced picture, so the cost falls as the radius grows. It is then within
+// 4 codes of 255 on the hardest edges, and 8 within a radius of the border.
+//
+// What lies outside the frame, under black in the mask or under alpha 0 has no
+// weight, so a sharp subject leaves no halo.
+
 Shader "Gaussian blur" {
   Properties {
     _MainTex ("Frame", 2D) = "white" {}
-    _Amount ("How much of the effect is applied", Range (0, 1)) = 1
-    _Radius ("Standard deviation, as a fraction of the frame's height", Range (0, 1)) = 0.01
+    _Amount ("Strength of the effect", Range (0, 1)) = 1
+    _Radius ("Standard deviation, in frame heights", Range (0, 1)) = 0.01
     [Data] _MaskTexture ("Where to blur: white is blurred, black stays sharp", 2D) = "white" {}
   }
   SubShader {

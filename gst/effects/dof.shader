@@ -1,5 +1,14 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
+// Each pixel becomes a disc whose radius grows from 0 at the edge of the focus
+// range to `aperture` at 0.4 beyond it. What is in front spreads over what is
+// sharp; what is sharp stays out of the blur behind it. Discs are drawn in a
+// reduced picture, so their rims are soft, by a quarter of the default aperture,
+// and blurs smaller than that are a mix with the sharp picture.
+//
+// For 16-bit millimetres from 2 m to 5 m, depth-near is 2000 / 65535 = 0.0305
+// and depth-far is 0.0763.
+
 Shader "Depth of field" {
   Properties {
     _MainTex ("Frame", 2D) = "white" {}
@@ -79,15 +88,16 @@ Shader "Depth of field" {
       return float4 (circle, Square (circle) + 1e-6, 0, 0);
     }
 
-    // The small picture. Its texels grow with the root of the radius, which
+    // The small picture. Its texels grow with the root of the aperture, which
     // keeps the cost about level.
 
     static const float2 FullPixels = InTexels (_Aperture, _MainTex_TexelSize.zw);
     static const float LeastPixels = min (FullPixels.x, FullPixels.y);
-    static const float WantedScale =
-        max (max (round (sqrt (LeastPixels)), max (FullPixels.x, FullPixels.y) / MOST_RINGS), 1);
-    static const int Boxes = Counted (WantedScale / 4);
-    static const int BoxSide = Counted (WantedScale / Boxes);
+    static const float WantedRings = min (33 * sqrt (max (_Aperture, 0.005)), MOST_RINGS);
+    static const int WantedScale = Counted (max (LeastPixels / WantedRings,
+        max (FullPixels.x, FullPixels.y) / (1.5 * MOST_RINGS)) - 0.25);
+    static const int Boxes = Counted (WantedScale / 4.0);
+    static const int BoxSide = Counted ((float) WantedScale / Boxes - 0.5);
     static const int Scale = Boxes * BoxSide;
     // From here on, lengths are in the longer side of a texel.
     static const float Full = LeastPixels / Scale;
@@ -146,6 +156,7 @@ Shader "Depth of field" {
 
     static const int Rings = Counted (Full - 0.25);
     static const int2 Reach = int2 (Counted (Rings / Texel.x), Counted (Rings / Texel.y));
+    static const float WholeDisc = UNITY_PI / (Texel.x * Texel.y);
 
     #define FOR_EACH_NEIGHBOUR(x, y) \
       for (int y = -Reach.y; y <= Reach.y; y++) \
@@ -169,6 +180,18 @@ Shader "Depth of field" {
       return min (max ((none - density) * (whole / (none - whole)), 0), density);
     }
 
+    // How much of a texel the blur of things in front covers; and a larger share
+    // to take from the small picture, all of it well before their outline, which
+    // would show otherwise.
+    float4 Spill (v2f_img i) : SV_Target
+    {
+      float sum = 0;
+
+      FOR_EACH_NEIGHBOUR (x, y)
+        sum += Disc (Point (_Densities, Neighbour (i.uv, x, y)).y, x, y);
+      return saturate (sum / WholeDisc * float4 (1, 2.5, 0, 0));
+    }
+
     // A texel in front spreads over this one by its own radius; one behind, no
     // more than this one is blurred. Those next to it always may, so that the
     // background is whole under the edge of a sharp subject. Only the black
@@ -176,7 +199,9 @@ Shader "Depth of field" {
     float4 Discs (v2f_img i) : SV_Target
     {
       float2 own = Point (_Densities, i.uv).xy;
-      float4 sum = Point (_Color, i.uv) * 1e-5;
+      float2 spill = Point (_Spill, i.uv).xy;
+      float sharp = saturate (min (own.x, own.y) - Density (0.7));
+      float4 sum = Point (_Color, i.uv) * (1e-5 + sharp * (spill.y - spill.x) * WholeDisc / 2);
 
       FOR_EACH_NEIGHBOUR (x, y)
         if ((x + y) % 2 == 0) {
@@ -197,16 +222,6 @@ Shader "Depth of field" {
       return float4 (Bounded (sum.rgb / max (sum.a, 1e-20)), 1);
     }
 
-    // How much of a texel the blur of things in front covers.
-    float4 Spill (v2f_img i) : SV_Target
-    {
-      float sum = 0;
-
-      FOR_EACH_NEIGHBOUR (x, y)
-        sum += Disc (Point (_Densities, Neighbour (i.uv, x, y)).y, x, y);
-      return saturate (sum * Texel.x * Texel.y / UNITY_PI);
-    }
-
     float4 Mix (v2f_img i) : SV_Target
     {
       float4 c = Smooth (_MainTex, i.uv);
@@ -215,7 +230,7 @@ Shader "Depth of field" {
         c.rgb = lerp (c.rgb, Depth (i.uv) * ColorToSignal (1), _Amount);
       } else if (_Aperture > 0) {
         float own = smoothstep (0.1, 1.1, abs (Smooth (_Circle, i.uv).r) * Full);
-        float blurred = max (own, Smooth (_Spill, i.uv).r);
+        float blurred = max (own, Smooth (_Spill, i.uv).y);
 
         c.rgb = lerp (c.rgb, Smooth (_Bokeh, i.uv).rgb, blurred * _Amount);
       }
@@ -272,6 +287,12 @@ Shader "Depth of field" {
       ENDCG
     }
     Pass {
+      Tags { "Target" = "_Spill" "Downscale" = "Scale" }
+      CGPROGRAM
+      #pragma fragment Spill
+      ENDCG
+    }
+    Pass {
       Tags { "Target" = "_Discs" "Downscale" = "Scale" }
       CGPROGRAM
       #pragma fragment Discs
@@ -281,12 +302,6 @@ Shader "Depth of field" {
       Tags { "Target" = "_Bokeh" "Downscale" = "Scale" "Storage" = "Frame" }
       CGPROGRAM
       #pragma fragment Bokeh
-      ENDCG
-    }
-    Pass {
-      Tags { "Target" = "_Spill" "Downscale" = "Scale" }
-      CGPROGRAM
-      #pragma fragment Spill
       ENDCG
     }
     Pass {

@@ -1,5 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
+// With r running from 0 at the centre to 1 at the corners, a pixel shows what
+// was at r (1 + k r^2) for a distortion k above 0, and at r / (1 - k r^2) below,
+// zoomed just enough to fill the frame. Red is drawn larger than green, and blue
+// smaller. Alpha moves with the picture, and `amount` scales both effects.
+
 Shader "Lens" {
   Properties {
     _MainTex ("Frame", 2D) = "white" {}
@@ -24,6 +29,7 @@ Shader "Lens" {
 
     float2 Zoomed (float2 uv, float scale) { return 0.5 + (uv - 0.5) * scale; }
 
+    // A pass of its own: a plain zoom is cheaper than two more scattered reads.
     float4 Fringe (v2f_img i) : SV_Target
     {
       float4 c = tex2D (_MainTex, i.uv);

@@ -7,7 +7,7 @@
 Shader "Motion blur" {
   Properties {
     _MainTex ("Frame", 2D) = "white" {}
-    _Amount ("How much of the effect is applied", Range (0, 1)) = 1
+    _Amount ("Strength of the effect", Range (0, 1)) = 1
     _Duration ("Seconds in which a trail fades to 1%", Range (0, 60)) = 0.25
   }
   SubShader {
@@ -25,7 +25,10 @@ Shader "Motion blur" {
 
     float4 Accumulate (v2f_img i) : SV_Target
     {
-      float kept = _HasHistory * pow (0.01, unity_DeltaTime.x / _Duration);
+      // Frames without timestamps would otherwise freeze the picture.
+      float seconds = unity_DeltaTime.x > 0 ? unity_DeltaTime.x : 1 / 30.0;
+      float kept = _HasHistory * pow (0.01, seconds / _Duration);
+
       return lerp (tex2D (_MainTex, i.uv), tex2D (_Trail, i.uv), kept);
     }
 

@@ -1,4 +1,9 @@
 effect_tests = [
+  'bloom',
+  'blur',
+  'dof',
+  'lens',
+  'motionblur',
   'film',
   'grade',
   'lut',
