@@ -9,7 +9,7 @@
 Shader "Bloom" {
   Properties {
     _MainTex ("Frame", 2D) = "white" {}
-    _Threshold ("Brightness at which things start to glow; 1 is SDR white", Range (0, 5)) = 0.8
+    _Threshold ("Brightness at which things start to glow; 1 is white on SDR, and 1000 nits on HDR", Range (0, 3)) = 0.8
     _Knee ("Softness of the threshold", Range (0, 1)) = 0.5
     _Intensity ("Brightness of the glow; 1 adds all the light above the threshold", Range (0, 20)) = 1.5
     _Radius ("Typical reach of the glow, in frame heights", Range (0.01, 0.25)) = 0.025
@@ -48,6 +48,8 @@ Shader "Bloom" {
 
     float2 Extent (int level) { return ceil (_MainTex_TexelSize.zw / (Texel * (1 << level))); }
 
+    static const float Peak = _FrameTransfer == TRANSFER_SDR ? 1 : HLG_NITS / WHITE_NITS;
+
     // On SDR a power would take most of the time, so light is this cubic. It is
     // left in its own unit until the end.
     static const float Unit = _FrameTransfer == TRANSFER_SDR ? 0.45 : 1;
@@ -63,7 +65,7 @@ Shader "Bloom" {
     // knee is a parabola.
     float Excess (float3 c)
     {
-      float threshold = pow (_Threshold, SDR_GAMMA) / Unit, knee = threshold * _Knee;
+      float threshold = pow (_Threshold, SDR_GAMMA) * Peak / Unit, knee = threshold * _Knee;
       float over = max (Light (min (Brightest (c), 1)) - (threshold - knee), 0);
       float eased = min (over, 2 * knee);
 

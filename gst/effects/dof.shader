@@ -38,18 +38,32 @@ Shader "Depth of field" {
     #include "Depth.cginc"
     #include "Filter.cginc"
 
-    Texture2D _DepthTexture, _Known, _Nearby, _Around, _Circle, _BoxedColor, _BoxedCircle,
-        _Color, _Densities, _Discs, _Bokeh, _Spill;
+    Texture2D _DepthTexture, _Known, _Nearby, _Around, _Texels, _Circle, _BoxedColor,
+        _BoxedCircle, _Color, _Densities, _Discs, _Bokeh, _Spill;
     float4 _DepthTexture_TexelSize;
     float _DepthTexture_IsSet, _Focus, _FocusRange, _Aperture, _Highlights, _ShowDepth, _Amount;
     int _DepthHoles;
 
-    #define HOLES_AUTO 0
     #define HOLES_FILL 1
+    #define HOLES_NONE 2
     // The depth over which the blur grows to its full radius.
     #define FALLOFF 0.4
     #define MOST_RINGS 8
     #define MOST_BOOST 60
+
+    // Discs are drawn in a small picture. Its texels grow with the root of the
+    // aperture, which keeps the cost about level.
+    static const float2 FullPixels = InTexels (_Aperture, _MainTex_TexelSize.zw);
+    static const float LeastPixels = min (FullPixels.x, FullPixels.y);
+    static const float WantedRings = min (33 * sqrt (max (_Aperture, 0.005)), MOST_RINGS);
+    static const int WantedScale = Counted (max (LeastPixels / WantedRings,
+        max (FullPixels.x, FullPixels.y) / (1.5 * MOST_RINGS)) - 0.25);
+    static const int Boxes = Counted (WantedScale / 4.0);
+    static const int BoxSide = Counted ((float) WantedScale / Boxes - 0.5);
+    static const int Scale = Boxes * BoxSide;
+    // From here on, lengths are in the longer side of a texel.
+    static const float Full = LeastPixels / Scale;
+    static const float2 Texel = min (InTexels (1, _MainTex_TexelSize.zw).yx / InTexels (1, _MainTex_TexelSize.zw), 1);
 
     float Square (float x) { return x * x; }
 
@@ -66,42 +80,48 @@ Shader "Depth of field" {
     float4 Nearby (v2f_img i) : SV_Target { return Smooth (_Known, i.uv); }
     float4 Around (v2f_img i) : SV_Target { return Smooth (_Nearby, i.uv); }
 
-    float Depth (float2 uv)
+    // Of the depth texture's own texels.
+    float TexelDepth (float2 uv)
     {
-      if (!_DepthTexture_IsSet)
-        return _DepthInvert ? 1 - uv.y : uv.y;
-      if (_DepthHoles == HOLES_AUTO ? !DepthIsMeasured : _DepthHoles != HOLES_FILL)
-        return DecodeDepth (Smooth (_DepthTexture, uv).r);
+      if (DepthIsMeasured ? _DepthHoles == HOLES_NONE : _DepthHoles != HOLES_FILL)
+        return DecodeDepth (Point (_DepthTexture, uv).r);
 
-      float2 sum = Smooth (_Known, uv).xy + 1e-3 * Smooth (_Nearby, uv).zw +
-          1e-8 * Smooth (_Around, uv).zw + 1e-16;
-      return saturate (sum.x / sum.y);
+      float2 own = Smooth (_Known, uv).xy;
+      float2 around = Smooth (_Nearby, uv).zw + 1e-5 * Smooth (_Around, uv).zw + 1e-13;
+      float nearest = 2;
+
+      // A hole beside a surface joins it, which smooths a ragged outline.
+      for (int k = 0; k < 4; k++) {
+        float2 step = float2 (k < 2, k >= 2) * (k % 2 * 2 - 1);
+        float2 other = Point (_Known, uv + step * _DepthTexture_TexelSize.xy).xy;
+
+        nearest = min (nearest, other.x + 2 * (1 - other.y));
+      }
+      return saturate (own.y > 0 ? own.x : nearest < 2 ? nearest : around.x / around.y);
     }
 
     // The circle of confusion over the aperture, negative in front of the focus;
-    // and a weight by which sharp pixels stay out of the blurred ones around them.
-    float4 Circle (v2f_img i) : SV_Target
+    // how much of the small picture that calls for; and the depth.
+    float3 Defocus (float depth)
     {
-      float away = Depth (i.uv) - _Focus;
+      float away = depth - _Focus;
       float circle = clamp ((away - clamp (away, -_FocusRange / 2, _FocusRange / 2)) / FALLOFF, -1, 1);
 
-      return float4 (circle, Square (circle) + 1e-6, 0, 0);
+      return float3 (circle, smoothstep (0.1, 1.1, abs (circle) * Full), depth);
     }
 
-    // The small picture. Its texels grow with the root of the aperture, which
-    // keeps the cost about level.
+    // Before the texture is enlarged: depths in between would eat into outlines.
+    float4 Texels (v2f_img i) : SV_Target { return float4 (Defocus (TexelDepth (i.uv)), 0); }
 
-    static const float2 FullPixels = InTexels (_Aperture, _MainTex_TexelSize.zw);
-    static const float LeastPixels = min (FullPixels.x, FullPixels.y);
-    static const float WantedRings = min (33 * sqrt (max (_Aperture, 0.005)), MOST_RINGS);
-    static const int WantedScale = Counted (max (LeastPixels / WantedRings,
-        max (FullPixels.x, FullPixels.y) / (1.5 * MOST_RINGS)) - 0.25);
-    static const int Boxes = Counted (WantedScale / 4.0);
-    static const int BoxSide = Counted ((float) WantedScale / Boxes - 0.5);
-    static const int Scale = Boxes * BoxSide;
-    // From here on, lengths are in the longer side of a texel.
-    static const float Full = LeastPixels / Scale;
-    static const float2 Texel = LeastPixels / FullPixels;
+    // Adds a weight by which sharp pixels stay out of the blur around them.
+    float4 Circle (v2f_img i) : SV_Target
+    {
+      float3 defocus = _DepthTexture_IsSet ? Smooth (_Texels, i.uv).xyz
+                                           : Defocus (_DepthInvert ? 1 - i.uv.y : i.uv.y);
+      return float4 (defocus, Square (defocus.x) + 1e-6);
+    }
+
+    // The small picture.
 
     // Video clips its highlights, so they get more weight than they show. The
     // sums are of green and two differences, which YUV holds at a lower rate.
@@ -116,7 +136,7 @@ Shader "Depth of field" {
         float boost = Square (Square (Square (min (Brightest (c.rgb) / white, 1))));
 
         sum += float4 (c.r - c.g, c.g, c.b - c.g, 1) * c.a *
-            (Point (_Circle, uv).y * (1 + MOST_BOOST * Square (_Highlights) * boost));
+            (Point (_Circle, uv).w * (1 + MOST_BOOST * Square (_Highlights) * boost));
       }
       return sum + float4 (sum.g, 0, sum.g, 0);
     }
@@ -126,7 +146,7 @@ Shader "Depth of field" {
       float4 sum = 0;
 
       for (int k = 0; k < BoxSide * BoxSide; k++) {
-        float2 circle = Point (_Circle, PixelInTexel (i.uv, k, BoxSide)).xy;
+        float2 circle = Point (_Circle, PixelInTexel (i.uv, k, BoxSide)).xw;
         sum += float4 (circle, 0, 1) * circle.y;
       }
       return sum;
@@ -224,16 +244,13 @@ Shader "Depth of field" {
 
     float4 Mix (v2f_img i) : SV_Target
     {
-      float4 c = Smooth (_MainTex, i.uv);
+      float4 c = Smooth (_MainTex, i.uv), circle = Smooth (_Circle, i.uv);
+      float blurred = max (circle.y, Smooth (_Spill, i.uv).y);
 
-      if (_ShowDepth) {
-        c.rgb = lerp (c.rgb, Depth (i.uv) * ColorToSignal (1), _Amount);
-      } else if (_Aperture > 0) {
-        float own = smoothstep (0.1, 1.1, abs (Smooth (_Circle, i.uv).r) * Full);
-        float blurred = max (own, Smooth (_Spill, i.uv).y);
-
+      if (_ShowDepth)
+        c.rgb = lerp (c.rgb, circle.z * ColorToSignal (1), _Amount);
+      else if (_Aperture > 0)
         c.rgb = lerp (c.rgb, Smooth (_Bokeh, i.uv).rgb, blurred * _Amount);
-      }
       return c;
     }
     ENDCG
@@ -254,6 +271,12 @@ Shader "Depth of field" {
       Tags { "Target" = "_Around" "Width" = "12" "Height" = "8" }
       CGPROGRAM
       #pragma fragment Around
+      ENDCG
+    }
+    Pass {
+      Tags { "Target" = "_Texels" "Width" = "_DepthTexture_TexelSize.z" "Height" = "_DepthTexture_TexelSize.w" }
+      CGPROGRAM
+      #pragma fragment Texels
       ENDCG
     }
     Pass {

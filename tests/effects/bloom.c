@@ -54,7 +54,8 @@ test_flat_colours_follow_the_formula (void)
   }
 }
 
-/* 406 nits are twice SDR white. Over a threshold of 1 they gain 203 more. */
+/* 406 nits gain 203 more over a threshold of 203, which is 0.5146 ^ 2.4 of
+ * 1000. */
 static void
 test_pq_glows_in_nits (void)
 {
@@ -63,7 +64,7 @@ test_pq_glows_in_nits (void)
 
   test_frame_fill (input, 637, 512, 512, 0);
   g_autoptr (TestFrame) output =
-      test_apply (input, "postfxbloom threshold=1 knee=0 intensity=1");
+      test_apply (input, "postfxbloom threshold=0.5146 knee=0 intensity=1");
   g_assert_cmpfloat_with_epsilon (red_at (output, 9, 9), 675.5, 2);
 }
 

@@ -182,6 +182,49 @@ test_stream_keeps_sixteen_bits (void)
   gst_element_set_state (pipeline, GST_STATE_NULL);
 }
 
+/* Its millimetres span 12 steps of 8 bits. */
+static void
+test_png_keeps_sixteen_bits (void)
+{
+  const char *folder = g_getenv ("POSTFX_TEST_DATA");
+  gboolean seen[256] = { FALSE };
+  guint levels = 0;
+
+  if (!folder) {
+    g_test_skip ("POSTFX_TEST_DATA is not set");
+    return;
+  }
+  g_autoptr (TestFrame) input = gray_frame (741, 500, 0);
+  g_autoptr (TestFrame) output = test_apply (input,
+      "postfxdof show-depth=true depth-near=0.0322 depth-far=0.0766 "
+      "depth-texture=\"%s/depth/motorcycle_depth_mm16.png\"",
+      folder);
+
+  for (gint i = 0; i < 741 * 500; i++)
+    seen[red_at (output, i % 741, i / 741)] = TRUE;
+  for (guint i = 0; i < 256; i++)
+    levels += seen[i];
+  g_assert_cmpuint (levels, >, 240);
+}
+
+static void
+test_moving_highlight_keeps_its_brightness (void)
+{
+  g_autoptr (TestChain) chain = test_chain_new ("postfxdof focus=0");
+  double first = 0;
+
+  for (gint step = 0; step < 8; step++) {
+    g_autoptr (TestFrame) input = deep_frame (
+        128, 1080, "", (GstVideoRectangle){ 60 + step, 100 + step / 2, 3, 3 });
+    g_autoptr (TestFrame) output = test_chain_push (chain, input, step / 25.0);
+    double sum = measure_spot (output, 0, 1).sum;
+
+    first = step ? first : sum;
+    g_assert_cmpfloat (sum, >, 50);
+    g_assert_cmpfloat_with_epsilon (sum / first, 1, 0.02);
+  }
+}
+
 static void
 test_flat_stays_flat_over_any_depth (void)
 {
@@ -216,5 +259,8 @@ main (int argc, char **argv)
       "/dof/stream-keeps-sixteen-bits", test_stream_keeps_sixteen_bits);
   g_test_add_func ("/dof/flat-stays-flat-over-any-depth",
       test_flat_stays_flat_over_any_depth);
+  g_test_add_func ("/dof/png-keeps-sixteen-bits", test_png_keeps_sixteen_bits);
+  g_test_add_func ("/dof/moving-highlight-keeps-its-brightness",
+      test_moving_highlight_keeps_its_brightness);
   return test_run ();
 }
