@@ -98,7 +98,7 @@ static void
 append_code (GString *text, const PfxChannel *channel, gboolean normalized,
     const char *component)
 {
-  guint top = (1u << channel->depth) - 1;
+  guint top = (guint) (((guint64) 1 << channel->depth) - 1);
 
   if (normalized)
     g_string_append_printf (text, "%s * %u.0", component, top);

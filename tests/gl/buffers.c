@@ -160,6 +160,40 @@ test_outputs_are_pooled_and_fenced (void)
 }
 
 static void
+test_tone_mapping_may_give_eight_bits (void)
+{
+  g_autoptr (TestFrame) hdr =
+      test_frame_new ("RGB10A2_LE", 16, 8, "colorimetry=1:1:14:7");
+  g_autoptr (TestFrame) sdr = NULL;
+
+  /* Over 1000 nits of red. */
+  test_frame_fill (hdr, 800, 0, 0, 3);
+  sdr = test_apply (hdr,
+      "glupload ! glpostfxtonemap desaturation=0 ! " TEST_DOWNLOAD
+      ",format=RGBA");
+  g_assert_cmpint (
+      sdr->info.colorimetry.primaries, ==, GST_VIDEO_COLOR_PRIMARIES_BT709);
+  g_assert_cmphex (test_frame_get_rgb (sdr, 5, 3), ==, 0xff0000);
+  g_assert_cmpuint (test_frame_get (sdr, 3, 5, 3), ==, 255);
+}
+
+static void
+test_a_second_stream_reaches_the_gpu (void)
+{
+  g_autoptr (GstElement) pipeline = test_pipeline_new (
+      "gltestsrc pattern=blue ! postfxtexture name=t ! "
+      "glpostfx blend-mode=add ! " TEST_DOWNLOAD " ! appsink name=out "
+      "sync=false max-buffers=1 "
+      "videotestsrc pattern=red ! video/x-raw,format=BGRx ! t.texture");
+  g_autoptr (TestFrame) frame = NULL;
+
+  gst_element_set_state (pipeline, GST_STATE_PLAYING);
+  frame = test_pipeline_pull (pipeline, NULL);
+  g_assert_cmphex (test_frame_get_rgb (frame, 5, 3), ==, 0xff00ff);
+  gst_element_set_state (pipeline, GST_STATE_NULL);
+}
+
+static void
 test_a_cropped_texture_is_read_at_its_crop (void)
 {
   g_autoptr (TestChain) source = test_chain_new ("glupload");
@@ -372,6 +406,10 @@ main (int argc, char **argv)
       test_the_input_is_passed_on_or_left_alone);
   g_test_add_func ("/gl/buffers/outputs-are-pooled-and-fenced",
       test_outputs_are_pooled_and_fenced);
+  g_test_add_func ("/gl/buffers/tone-mapping-may-give-eight-bits",
+      test_tone_mapping_may_give_eight_bits);
+  g_test_add_func ("/gl/buffers/a-second-stream-reaches-the-gpu",
+      test_a_second_stream_reaches_the_gpu);
   g_test_add_func ("/gl/buffers/a-cropped-texture-is-read-at-its-crop",
       test_a_cropped_texture_is_read_at_its_crop);
   g_test_add_func ("/gl/buffers/new-caps-and-flushes-end-history",

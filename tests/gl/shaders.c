@@ -155,6 +155,35 @@ test_tables_may_exceed_the_largest_texture (void)
   g_assert_cmpuint (test_twins_push (twins, frame, 0), >, 10);
 }
 
+/* The table is drawn once, and again only when its property moves. */
+static void
+test_a_still_target_follows_its_property (void)
+{
+  g_autoptr (TestTwins) twins = test_twins_new (
+      "postfxshader location=%s keyframes=\"level: 0=0.2, 1=0.2, 2=0.9\"",
+      test_write ("table.shader",
+          "Shader \"Table\" {\n"
+          "Properties { _Level (\"Level\", Range (0, 1)) = 0 }\n"
+          "SubShader { CGINCLUDE\n"
+          "#pragma vertex vert_img\n"
+          "#pragma fragment frag\n"
+          "#include \"UnityCG.cginc\"\n"
+          "sampler2D _MainTex, _Table; float _Level;\n"
+          "ENDCG\n"
+          "Pass { Tags { \"Target\" = \"_Table\" } CGPROGRAM\n"
+          "float4 frag (v2f_img i) : SV_Target { return i.uv.x * _Level; }\n"
+          "ENDCG }\n"
+          "Pass { CGPROGRAM float4 frag (v2f_img i) : SV_Target {\n"
+          "return tex2D (_Table, tex2D (_MainTex, i.uv).rg); } ENDCG } } }\n"));
+
+  for (guint i = 0; i < 5; i++) {
+    g_autoptr (TestFrame) frame =
+        test_scene_new ("RGBA", WIDTH, HEIGHT, NULL, i);
+
+    g_assert_cmpuint (test_twins_push (twins, frame, i / 2.0), >, 10);
+  }
+}
+
 static void
 test_tiny_frames_work (void)
 {
@@ -219,6 +248,8 @@ main (int argc, char **argv)
       test_stream_textures_may_have_any_format);
   g_test_add_func ("/gl/shaders/tables-may-exceed-the-largest-texture",
       test_tables_may_exceed_the_largest_texture);
+  g_test_add_func ("/gl/shaders/a-still-target-follows-its-property",
+      test_a_still_target_follows_its_property);
   g_test_add_func ("/gl/shaders/tiny-frames-work", test_tiny_frames_work);
   g_test_add_func (
       "/gl/shaders/an-idle-field-is-kept", test_an_idle_field_is_kept);

@@ -7,6 +7,17 @@
 
 #define BOUND 2
 
+#ifdef __SANITIZE_ADDRESS__
+#include <dlfcn.h>
+
+/* Were the driver unloaded, what its globals hold would count as leaked. */
+int
+dlclose (void *library)
+{
+  return 0;
+}
+#endif
+
 TestTwins *
 test_twins_new (const char *format, ...)
 {
