@@ -7,6 +7,7 @@
 struct PfxAlgebra {
   PfxGraph *graph;
   GPtrArray *forms;
+  gsize size;
   GHashTable *built; /* node to the form that it was built from */
   GHashTable *probes; /* settled node to double */
 };
@@ -14,7 +15,7 @@ struct PfxAlgebra {
 PfxAlgebra *
 pfx_algebra_new (PfxGraph *graph)
 {
-  PfxAlgebra *algebra = g_new (PfxAlgebra, 1);
+  PfxAlgebra *algebra = g_new0 (PfxAlgebra, 1);
 
   algebra->graph = graph;
   algebra->forms = g_ptr_array_new_with_free_func (g_free);
@@ -32,6 +33,12 @@ pfx_algebra_free (PfxAlgebra *algebra)
   g_free (algebra);
 }
 
+gsize
+pfx_algebra_size (const PfxAlgebra *algebra)
+{
+  return algebra->size;
+}
+
 static PfxForm *
 form_new (PfxAlgebra *algebra, PfxNode *constant, guint capacity)
 {
@@ -39,6 +46,7 @@ form_new (PfxAlgebra *algebra, PfxNode *constant, guint capacity)
 
   form->constant = constant ? constant : pfx_float (algebra->graph, 0);
   form->n_terms = 0;
+  algebra->size += capacity;
   g_ptr_array_add (algebra->forms, form);
   return form;
 }

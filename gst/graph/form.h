@@ -27,6 +27,9 @@ PfxAlgebra *pfx_algebra_new (PfxGraph *graph);
 void pfx_algebra_free (PfxAlgebra *algebra);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfxAlgebra, pfx_algebra_free)
 
+/* The terms of all its forms so far. */
+gsize pfx_algebra_size (const PfxAlgebra *algebra);
+
 const PfxForm *pfx_form_of (PfxAlgebra *algebra, PfxNode *atom);
 const PfxForm *pfx_form_add (
     PfxAlgebra *algebra, const PfxForm *a, const PfxForm *b);

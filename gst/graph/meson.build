@@ -1,2 +1,3 @@
-core_sources += files('evaluate.c', 'form.c', 'graph.c', 'ops.c', 'print.c',
+core_sources += files('affine.c', 'evaluate.c',
+  'form.c', 'graph.c', 'ops.c', 'print.c',
   'simplify.c', 'walk.c')

@@ -12,6 +12,9 @@
 /* Longer sums are cut, which keeps the time linear in the graph's size. */
 #define MAX_NEAR_TERMS 24
 #define MAX_FAR_TERMS 400
+/* After this many terms in all, a huge graph gets only short sums. */
+#define TERM_BUDGET 400000
+#define FEW_TERMS 4
 
 typedef struct {
   guint uses;
@@ -245,14 +248,16 @@ static void
 share (Simplifier *s, Value *value)
 {
   PfxAlgebra *algebra = s->algebra;
-  gboolean is_long = value->near->n_terms > MAX_NEAR_TERMS;
+  gboolean spent = pfx_algebra_size (algebra) > TERM_BUDGET;
+  guint most_near = spent ? FEW_TERMS : MAX_NEAR_TERMS;
+  gboolean is_long = value->near->n_terms > most_near;
 
   if (value->uses > 1 || is_long) {
     double cost = choose (s, value);
     const PfxForm *live =
         pfx_form_part (algebra, value->near, PFX_RATE_CHROMA, PFX_RATE_PIXEL);
 
-    if (value->near->n_terms > MAX_NEAR_TERMS ||
+    if (value->near->n_terms > most_near ||
         (live->n_terms > 1 && value->needs_node)) {
       value->near = pfx_form_of (algebra, node_of (s, value));
       value->inherited = value->needs_node ? 0 : cost;
@@ -265,7 +270,7 @@ share (Simplifier *s, Value *value)
     }
     value->inherited /= MAX (value->uses, 1);
   }
-  if (value->far->n_terms > MAX_FAR_TERMS) {
+  if (value->far->n_terms > (spent ? FEW_TERMS : MAX_FAR_TERMS)) {
     value->far = value->near;
     value->inherited = 0;
   }
@@ -301,18 +306,8 @@ expand_lerp (PfxNode *node, PfxNode *const *args, gpointer graph)
       pfx_op (graph, MUL, b, weight));
 }
 
-static void
-simplifier_clear (Simplifier *s)
-{
-  pfx_algebra_free (s->algebra);
-  g_hash_table_unref (s->values);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Simplifier, simplifier_clear)
-
-/* Afterwards the roots, which it changes, have values. */
-static Simplifier
-simplifier_run (PfxGraph *graph, PfxNode **roots, guint n_roots)
+void
+pfx_simplify (PfxGraph *graph, PfxNode **roots, guint n_roots)
 {
   Simplifier s = { graph, pfx_algebra_new (graph),
     g_hash_table_new_full (NULL, NULL, NULL, g_free) };
@@ -343,53 +338,9 @@ simplifier_run (PfxGraph *graph, PfxNode **roots, guint n_roots)
     simplify_node (&s, order->pdata[i], value);
     share (&s, value);
   }
-  return s;
-}
-
-void
-pfx_simplify (PfxGraph *graph, PfxNode **roots, guint n_roots)
-{
-  g_auto (Simplifier) s = simplifier_run (graph, roots, n_roots);
-
   for (guint i = 0; i < n_roots; i++)
     if (roots[i])
       roots[i] = node_of (&s, value_of (&s, roots[i]));
-}
-
-gboolean
-pfx_split_affine (PfxGraph *graph, PfxNode *node, PfxNode *position,
-    PfxNode **slope, PfxNode **rest)
-{
-  if (pfx_is_live (node))
-    return FALSE;
-
-  g_auto (Simplifier) s = simplifier_run (graph, &node, 1);
-  const PfxForm *form = value_of (&s, node)->near;
-
-  *slope = pfx_float (graph, 0);
-  for (guint i = 0; i < form->n_terms; i++)
-    if (form->terms[i].atom == position)
-      *slope = form->terms[i].coefficient;
-  *rest = pfx_form_build (s.algebra,
-      pfx_form_add (s.algebra, form,
-          pfx_form_scale (s.algebra, pfx_form_of (s.algebra, position),
-              pfx_affine (graph, *slope, -1, 0))));
-  return !((*rest)->deps & position->deps);
-}
-
-PfxNode *
-pfx_reduce_periodic (PfxGraph *graph, PfxNode *node, double period)
-{
-  if (!(node->deps & PFX_ON_TIME))
-    return node;
-  if (pfx_is_uniform (node))
-    return pfx_affine (graph,
-        pfx_op (graph, FRAC, pfx_affine (graph, node, 1 / period, 0)), period,
-        0);
-
-  g_auto (Simplifier) s = simplifier_run (graph, &node, 1);
-  PfxNode *periods;
-
-  return pfx_form_build (s.algebra,
-      without_periods (&s, value_of (&s, node)->near, period, &periods));
+  pfx_algebra_free (s.algebra);
+  g_hash_table_unref (s.values);
 }

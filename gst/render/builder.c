@@ -43,10 +43,12 @@ pfx_build_plan (const PfxScene *scene, PfxField field, GArray *inputs,
 {
   g_autoptr (PfxPlan) plan = g_new0 (PfxPlan, 1);
   g_autoptr (GPtrArray) pictures = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GHashTable) coordinates = pfx_affine_memo_new ();
   PfxGraph *graph = plan->graph = pfx_graph_new ();
   /* Positions with a count of 2 have the range of uv. */
   PfxBuilder b = { scene, field, plan, graph, inputs, pictures,
-    { pfx_position (graph, PFX_OP_X, 2), pfx_position (graph, PFX_OP_Y, 2) } };
+    { pfx_position (graph, PFX_OP_X, 2), pfx_position (graph, PFX_OP_Y, 2) },
+    coordinates };
 
   plan->images = g_array_new (FALSE, FALSE, sizeof (PfxPlanImage));
   plan->stages = g_array_new (FALSE, FALSE, sizeof (PfxStage));

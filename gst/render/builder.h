@@ -10,6 +10,7 @@
 
 #pragma once
 
+#include "graph/affine.h"
 #include "lang/lower.h"
 #include "render/planner.h"
 
@@ -76,6 +77,7 @@ typedef struct {
   GArray *inputs; /* PfxInput, by index */
   GPtrArray *pictures;
   PfxNode *uv[2]; /* of patterns */
+  GHashTable *coordinates; /* for pfx_affine_split () */
   GError *error;
   guint culprit;
 } PfxBuilder;
@@ -88,6 +90,7 @@ typedef struct {
   gint block[2], phase[2];
   GHashTable *reads; /* a read's first TEXTURE node to its four results */
   GArray *weights; /* PfxWeight */
+  PfxNode *wanted; /* false in rows that have no use for the read; or NULL */
 } PfxPlace;
 
 /* A slow weight or condition that can switch live work off. */

@@ -332,6 +332,20 @@ find_picture (Pass *pass, const char *sampler)
   return passes[writer].persistent ? history_picture (layer, writer) : NULL;
 }
 
+/* A vertex function takes the long way round to it. */
+static gboolean
+is_own_position (PfxBuilder *b, PfxNode *coordinate, guint axis)
+{
+  PfxGraph *graph = b->graph;
+  PfxAffine affine = pfx_affine_split (graph, b->coordinates, coordinate);
+
+  return pfx_equals (graph, affine.other, 0) &&
+      pfx_equals (graph, pfx_affine (graph, affine.uniform, 1, 1), 1) &&
+      pfx_equals (
+          graph, pfx_affine (graph, affine.slopes[1 - axis], 1, 1), 1) &&
+      pfx_equals (graph, affine.slopes[axis], 1);
+}
+
 static void
 host_sample (PfxPassHost *host, const char *sampler, PfxSampling how,
     PfxNode *const at[3], PfxNode *rgba[4])
@@ -346,10 +360,9 @@ host_sample (PfxPassHost *host, const char *sampler, PfxSampling how,
     return;
   }
 
-  /* A vertex function takes the long way round to the pixel's own position. */
   for (guint i = 0; i < 2; i++)
-    if (!(at[i]->deps & PFX_ON_VIDEO) && at[i] != layer->b->uv[i])
-      pfx_simplify (host->graph, &plain[i], 1);
+    if (is_own_position (layer->b, at[i], i))
+      plain[i] = layer->b->uv[i];
   if (property >= 0) {
     read_texture (layer, property, how, plain, rgba);
     return;

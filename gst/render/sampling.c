@@ -2,7 +2,6 @@
 
 /* Turns a read of a picture into the cheapest kind of read of an image. */
 
-#include "graph/simplify.h"
 #include "render/builder.h"
 #include "render/color.h"
 
@@ -70,15 +69,20 @@ locate (PfxBuilder *b, const PfxPlace *place, const PfxPicture *picture,
   const PfxAxis *own = &picture->grid.axes[axis];
   Coordinate c = { place->position[axis],
     pfx_affine (graph, uv, own->scale, own->offset) };
-  PfxNode *rest;
+  PfxAffine affine = pfx_affine_split (graph, b->coordinates, c.at);
 
-  if (how & PFX_SAMPLING_REPEAT)
-    c.at = pfx_reduce_periodic (graph, c.at, own->size);
-  if (!pfx_split_affine (graph, c.at, c.position, &c.slope, &rest)) {
-    c.slope = NULL;
-    return c;
+  /* Floats could not hold a month of scrolling. */
+  if (how & PFX_SAMPLING_REPEAT && affine.uniform->deps & PFX_ON_TIME) {
+    affine.uniform = pfx_affine (graph,
+        pfx_op (graph, FRAC,
+            pfx_affine (graph, affine.uniform, 1.0 / own->size, 0)),
+        own->size, 0);
+    c.at = pfx_affine_join (graph, &affine, -1);
   }
-  set_rest (graph, &c, rest);
+  if (affine.other->deps & c.position->deps)
+    return c;
+  c.slope = affine.slopes[axis];
+  set_rest (graph, &c, pfx_affine_join (graph, &affine, (gint) axis));
 
   /* A field's pixels are no taller than the frame's. */
   gboolean skips_rows = axis == 1 && b->field != PFX_WHOLE_FRAME &&
@@ -416,6 +420,14 @@ filter (PfxBuilder *b, PfxPlace *place, PfxPicture *picture, PfxSampling how,
         place->reduces == picture ? 1 : reduction_for (graph, &at[i], i, size);
   }
 
+  /* Where every pixel of a row reads the first texel, a back end can do it
+   * once. */
+  for (guint i = 0; i < 2 && place->wanted && !at[0].footprint &&
+       !at[1].footprint && !is_same_along_row (uv[1]);
+       i++)
+    at[i] = (Coordinate){ at[i].position,
+      pfx_op (graph, SELECT, place->wanted, at[i].at, pfx_float (graph, 0)) };
+
   gboolean straight = picture->alpha == PFX_ALPHA_STRAIGHT;
   if (factors[0] > 1 || factors[1] > 1 ||
       (straight && !(how & PFX_SAMPLING_POINT) &&
@@ -442,27 +454,6 @@ premultiply (PfxGraph *graph, PfxNode *rgba[4])
     rgba[c] = pfx_op (graph, MUL, rgba[c], rgba[PFX_ALPHA]);
 }
 
-typedef struct {
-  PfxGraph *graph;
-  PfxNode *wanted;
-  const PfxPicture *picture;
-} Parking;
-
-/* In rows that give a level no weight, every pixel reads its first texel, which
- * a back end can do once. */
-static PfxNode *
-park_read (PfxNode *node, PfxNode *const *args, gpointer data)
-{
-  const Parking *p = data;
-  PfxNode *zero = pfx_float (p->graph, 0);
-
-  if (node->op != PFX_OP_SAMPLE || args[0]->index / 4 != p->picture->image)
-    return NULL;
-  return read_node (p->graph, node->op, node->index, args[0],
-      pfx_op (p->graph, SELECT, p->wanted, args[1], zero),
-      pfx_op (p->graph, SELECT, p->wanted, args[2], zero));
-}
-
 /* Blends the two nearest of the halved copies. */
 static void
 filter_levels (PfxBuilder *b, PfxPlace *place, PfxPicture *picture,
@@ -485,13 +476,11 @@ filter_levels (PfxBuilder *b, PfxPlace *place, PfxPicture *picture,
       picture = reduced (b, picture, (gint[]){ 2, 2 });
     if (holds (graph, pfx_op (graph, LE, pfx_float (graph, 1), distance)))
       continue;
+    if (pfx_rate (weight) == PFX_RATE_ROW)
+      place->wanted = pfx_op (graph, LT, pfx_float (graph, 0), weight);
     if (!filter (b, place, picture, how, at, texel) && picture->alpha)
       premultiply (graph, texel);
-    if (pfx_rate (weight) == PFX_RATE_ROW) {
-      Parking parking = { graph,
-        pfx_op (graph, LT, pfx_float (graph, 0), weight), picture };
-      pfx_graph_rewrite (graph, texel, 4, park_read, &parking);
-    }
+    place->wanted = NULL;
     for (guint c = 0; c < 4; c++)
       rgba[c] = add_weighted (graph, rgba[c], texel[c], weight);
   }

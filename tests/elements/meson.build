@@ -29,6 +29,7 @@ foreach name, suites : {
   'fusion': [],
   'installed': ['uninstrumented'],
   'live': [],
+  'sampling': [],
   'sdr': [],
   'seeds': [],
   'shader': [],
