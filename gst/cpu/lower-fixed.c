@@ -472,14 +472,18 @@ pfx_lower_to_fixed (const PfxOutline *outline, guint to_beat)
   if (!code || pfx_code_cost (code) >= to_beat)
     return NULL;
 
-  gboolean inexact = !(code->error <= MAX_ERROR);
-  gboolean waits_for_memory = code->hoists[PFX_TABLE_STATICS]->len > 0 &&
+  /* Lean caches would draw the very bands that a dither is there to hide. */
+  gboolean dithered = outline->task.stage->dithered;
+  double most = dithered ? MAX_ERROR / 2 : MAX_ERROR;
+  gboolean inexact = !(code->error <= most);
+  gboolean waits_for_memory = !dithered &&
+      code->hoists[PFX_TABLE_STATICS]->len > 0 &&
       pfx_code_cost (code) < COST_OF_A_BYTE * pfx_code_traffic (code);
   if (inexact || waits_for_memory) {
     g_autoptr (PfxCode) other = attempt (
         outline, (PfxFixedUnit){ .careful = inexact, .lean = !inexact });
 
-    if (other && other->error <= MAX_ERROR && pfx_code_cost (other) < to_beat)
+    if (other && other->error <= most && pfx_code_cost (other) < to_beat)
       return g_steal_pointer (&other);
   }
   return inexact ? NULL : g_steal_pointer (&code);

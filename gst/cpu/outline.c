@@ -27,7 +27,7 @@ own_cost (const PfxPlan *plan, const PfxNode *node)
     return channel->step == channel->size ? 1 : CACHE_COST + 1;
   }
   if (pfx_op_reads_image (node->op) ||
-      (node->op >= PFX_OP_SQRT && node->op <= PFX_OP_ATAN2))
+      (node->op >= PFX_OP_FLOOR && node->op <= PFX_OP_ATAN2))
     return CACHE_COST + 1;
   return 1;
 }

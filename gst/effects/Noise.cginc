@@ -44,14 +44,4 @@ float Wander (uint key, float t)
       smoothstep (0, 1, frac (t))) - 1;
 }
 
-// A still, even pattern of less than half an output code either way. Added to
-// a smooth result, it turns bands into their exact mean. The steps are those
-// of the R2 sequence, as shares of 65536.
-float Dither (float2 uv)
-{
-  int2 pixel = uv * _ScreenParams.xy;
-  int phase = (pixel.x * 49471 + pixel.y * 37345) & 0xffff;
-  return (phase / 65536.0 - 0.5) * 0.98 * _FrameCodeStep;
-}
-
 #endif

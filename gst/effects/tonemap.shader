@@ -37,13 +37,13 @@ Shader "Tone mapping" {
     Tags {
       "Description" = "Maps PQ and HLG video to SDR BT.709"
       "Clamp" = "Off"
+      "Dither" = "On"
       "Output" = "SDR"
     }
 
     CGINCLUDE
     #include "UnityCG.cginc"
     #include "Color.cginc"
-    #include "Noise.cginc"
 
     sampler2D _MainTex, _Decoded, _Compressed;
     float _Peak, _Desaturation, _Amount;
@@ -121,8 +121,6 @@ Shader "Tone mapping" {
       float white = pow (Peak (), -1 / SDR_GAMMA);
       float glare = _Desaturation * saturate ((largest - white) / max (1 - white, 0.1));
       float3 mapped = lerp (signal, largest, glare) * (Read (_Compressed, largest) / largest);
-      if (_FrameCodeStep > 1 / 256.0)
-        mapped += Dither (i.uv);
       return float4 (lerp (c.rgb, mapped, _Amount), c.a);
     }
     ENDCG

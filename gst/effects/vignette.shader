@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
 // The picture is untouched within `size` of the centre, and fades to `color`
-// along a smoothstep over the next `softness`. The fade is dithered by under
-// half a code, with a pattern that stands still, so a smooth sky has no bands.
+// along a smoothstep over the next `softness`. At 8 bits it is dithered, with a
+// pattern that stands still, so a smooth sky has no bands.
 
 Shader "Vignette" {
   Properties {
@@ -19,6 +19,7 @@ Shader "Vignette" {
     Tags {
       "Description" = "Darkens or tints the edges of the frame"
       "Clamp" = "Off"
+      "Dither" = "On"
     }
     Pass {
       CGPROGRAM
@@ -26,7 +27,6 @@ Shader "Vignette" {
       #pragma fragment frag
       #include "UnityCG.cginc"
       #include "Color.cginc"
-      #include "Noise.cginc"
       #include "Vignette.cginc"
 
       sampler2D _MainTex;
@@ -39,9 +39,7 @@ Shader "Vignette" {
         float shade = Vignette (i.uv - float2 (_CenterX, 1 - _CenterY), _Size,
             _Softness, _Roundness);
 
-        if (_Amount > 0)
-          c.rgb = lerp (c.rgb, ColorToSignal (_Color.rgb), shade * _Amount) +
-              Dither (i.uv) * saturate (shade * 256);
+        c.rgb = lerp (c.rgb, ColorToSignal (_Color.rgb), shade * _Amount);
         return c;
       }
       ENDCG

@@ -64,6 +64,7 @@ compile_document (PfxJob *job, PfxLoaded *loaded)
   effect->title = document->title;
   effect->description = document->description;
   effect->clamps = document->clamps;
+  effect->dithers = document->dithers;
   effect->maps_to_sdr = document->maps_to_sdr;
   effect->n_passes = document->passes->len;
   effect->passes = pfx_new (job->keep, PfxPass, effect->n_passes);

@@ -65,6 +65,7 @@ typedef struct {
   char *title; /* Shader "title" */
   char *description; /* SubShader tag "Description", or NULL */
   gboolean clamps; /* unless SubShader tag "Clamp" = "Off" */
+  gboolean dithers; /* SubShader tag "Dither" = "On" */
   gboolean maps_to_sdr; /* SubShader tag "Output" = "SDR" */
   PfxProperty *properties; /* without _MainTex and the passes' targets */
   guint n_properties;

@@ -174,6 +174,8 @@ parse_shader_tags (Reader *r)
       r->document->description = pfx_token_string (r->job, value);
     else if (is_key (key, "Clamp"))
       r->document->clamps = is_second (r, value, "Off", "On");
+    else if (is_key (key, "Dither"))
+      r->document->dithers = is_second (r, value, "Off", "On");
     else if (is_key (key, "Output"))
       r->document->maps_to_sdr = is_second (r, value, "Same", "SDR");
   }

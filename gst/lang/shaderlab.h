@@ -66,7 +66,7 @@ typedef struct {
 
 typedef struct {
   char *title, *description;
-  gboolean clamps, maps_to_sdr;
+  gboolean clamps, dithers, maps_to_sdr;
   GArray *properties; /* PfxDeclared */
   GArray *passes; /* PfxPassText */
   GArray *grabs; /* the names that GrabPass gives the frame */

@@ -78,6 +78,7 @@ typedef struct {
   GPtrArray *pictures;
   PfxNode *uv[2]; /* of patterns */
   GHashTable *coordinates; /* for pfx_affine_split () */
+  gboolean dithers; /* a layer that changes the picture asked for it */
   GError *error;
   guint culprit;
 } PfxBuilder;

@@ -471,7 +471,10 @@ pfx_build_layers (PfxBuilder *b, PfxPicture *input)
   PfxTransfer transfer = b->scene->input.transfer;
 
   for (guint i = 0; i < b->scene->n_layers && !b->error; i++) {
-    input = build_layer (b, i, input, transfer);
+    PfxPicture *result = build_layer (b, i, input, transfer);
+
+    b->dithers |= result != input && b->scene->layers[i].effect->dithers;
+    input = result;
     if (b->scene->layers[i].effect->maps_to_sdr)
       transfer = PFX_TRANSFER_SDR;
   }

@@ -76,6 +76,7 @@ typedef struct {
   gint block_width, block_height; /* 1 or 2 pixels */
   gint columns, rows; /* of blocks: the counts of X and Y */
   PfxBlock block;
+  gboolean dithered; /* by up to half a code, which leaves less for errors */
   /* A bool of row or static rate, or NULL. Where it is false, `shortcut` is a
    * cheaper way to the same samples. */
   PfxNode *gate;

@@ -74,24 +74,28 @@ test_a_flat_sky_has_no_bands (void)
 {
   enum {
     SIDE = 512,
-    BLOCK = 8
+    BLOCK = 16
   };
+  static const double sky[3] = { 116, 160, 110 }, black[3] = { 16, 128, 128 };
   g_autoptr (TestFrame) input =
       test_frame_new ("I420", SIDE, SIDE, "colorimetry=bt709");
 
-  test_frame_fill (input, 116, 128, 128, 0);
+  test_frame_fill (input, 116, 160, 110, 0);
   g_autoptr (TestFrame) output =
       test_apply (input, "postfxvignette amount=0.2");
-  for (gint top = 0; top < SIDE; top += BLOCK) {
-    for (gint left = 0; left < SIDE; left += BLOCK) {
-      double error = 0;
+  for (guint c = 0; c < 3; c++) {
+    double errors[SIDE / BLOCK][SIDE / BLOCK] = { { 0 } }, worst = 0;
 
-      for (gint y = top; y < top + BLOCK; y++)
-        for (gint x = left; x < left + BLOCK; x++)
-          error += test_frame_get (output, 0, x, y) - 116.0 +
-              20 * find_shade (cases, (x + 0.5) / SIDE, (y + 0.5) / SIDE);
-      g_assert_cmpfloat (fabs (error) / (BLOCK * BLOCK), <, 0.15);
-    }
+    for (gint y = 0; y < SIDE; y++)
+      for (gint x = 0; x < SIDE; x++)
+        errors[y / BLOCK][x / BLOCK] += test_frame_get (output, c, x, y) -
+            sky[c] +
+            0.2 * (sky[c] - black[c]) *
+                find_shade (cases, (x + 0.5) / SIDE, (y + 0.5) / SIDE);
+    for (gint y = 0; y < SIDE / BLOCK; y++)
+      for (gint x = 0; x < SIDE / BLOCK; x++)
+        worst = MAX (worst, fabs (errors[y][x]) / (BLOCK * BLOCK));
+    g_assert_cmpfloat (worst, <, 0.15);
   }
 }
 
