@@ -27,7 +27,9 @@ typedef struct {
   guint *stamps, *touched; /* by value: the program, and its last place in it */
   guint8 *is_result;
   guint16 *ready; /* by value: the cycle in which it is known */
+  gboolean rules_borrow;
   guint stamp, start;
+  guint borrowed; /* registers that a rule needs for a moment */
   guint n_sources, n_results, n_constants, n_parameters, n_scalar_registers,
       length;
   gboolean shuffles[3]; /* ORC keeps a register for each kind */
@@ -119,6 +121,10 @@ grow (Growth *g, gint value, guint place)
     g->n_scalar_registers += !g->shuffles[in->op - PFX_LOWW];
     g->shuffles[in->op - PFX_LOWW] = TRUE;
   }
+  if (g->rules_borrow &&
+      (in->op == PFX_MINF || in->op == PFX_MAXF || in->op == PFX_MERGEB ||
+          (in->op >= PFX_LOWW && in->op <= PFX_HIGHB)))
+    g->borrowed = 2;
   g->stamps[value] = g->stamp;
   g->touched[value] = place;
   g->is_result[value] = TRUE;
@@ -134,7 +140,7 @@ is_too_big (const Growth *g, guint registers)
   return g->length > PFX_MAX_RECIPE || g->n_sources > ORC_MAX_SRC_VARS ||
       g->n_constants > ORC_MAX_CONST_VARS ||
       g->n_parameters > ORC_MAX_PARAM_VARS ||
-      g->n_scalar_registers + g->peak > registers;
+      g->n_scalar_registers + g->peak + g->borrowed > registers;
 }
 
 static double
@@ -154,6 +160,7 @@ pfx_find_cuts (const PfxCode *code, const GArray *order, const guint *last_uses,
     guint start, guint end, guint registers, guint *ends)
 {
   guint size = code->instructions->len;
+  gboolean rules_borrow = g_strcmp0 (pfx_jit_target (), "sse") != 0;
   const gint *values = (const gint *) order->data;
   g_autofree guint *stamps = g_new0 (guint, size),
                    *touched = g_new0 (guint, size);
@@ -164,8 +171,8 @@ pfx_find_cuts (const PfxCode *code, const GArray *order, const guint *last_uses,
   g_autofree guint8 *kinds = g_malloc (end - start + 1);
 
   for (guint first = end; first-- > start;) {
-    Growth g = { code, last_uses, stamps, touched, is_result, ready, first + 1,
-      first };
+    Growth g = { code, last_uses, stamps, touched, is_result, ready,
+      rules_borrow, first + 1, first };
     double *best = &rest[first - start];
 
     kinds[first - start] = pfx_kind_of (code, values[first]);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "cpu/edges.h"
+#include "cpu/instructions.h"
 #include "cpu/vector.h"
 
 PfxExtent
@@ -28,26 +29,20 @@ floor_divide (gint a, gint b)
   return a / b - (a % b < 0);
 }
 
-PFX_INLINE void
-repeat_sized (
-    guint8 *to, const guint8 *sample, gsize size, gsize step, gint count)
-{
-  guint32 value;
-
-  memcpy (&value, sample, size);
-  for (gint i = 0; i < count; i++)
-    memcpy (to + i * step, &value, size);
-}
-
 static void
 repeat (guint8 *to, const guint8 *sample, const PfxChannel *channel, gint count)
 {
-  if (channel->size == 4)
-    repeat_sized (to, sample, 4, channel->step, count);
-  else if (channel->size == 2)
-    repeat_sized (to, sample, 2, channel->step, count);
-  else
-    repeat_sized (to, sample, 1, channel->step, count);
+  guint32 value = 0;
+
+  for (guint byte = 0; byte < channel->size; byte++)
+    value |= (guint32) sample[byte] << 8 * byte;
+  if (channel->size == channel->step) {
+    pfx_splat (to, value, channel->size, count);
+    return;
+  }
+  for (gint i = 0; i < count; i++, to += channel->step)
+    for (guint byte = 0; byte < channel->size; byte++)
+      to[byte] = value >> 8 * byte;
 }
 
 /* Puts `sample` at the channel's places from sample `first` up to `end`. */

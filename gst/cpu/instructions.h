@@ -6,6 +6,13 @@
 
 #include <glib.h>
 
+/* On NEON, ORC refines an estimate, and misses the last bits. */
+#if defined(__arm__) || defined(__aarch64__)
+#define PFX_DIVF_OPCODE NULL
+#else
+#define PFX_DIVF_OPCODE "divf"
+#endif
+
 /* Name, ORC opcode (NULL if it runs only as C), result type, operand type,
  * arity, and the value of a and b. A condition is all ones or all zeros. */
 /* clang-format off */
@@ -13,7 +20,7 @@
   I (ADDF,   "addf",   float, float, 2, a + b) \
   I (SUBF,   "subf",   float, float, 2, a - b) \
   I (MULF,   "mulf",   float, float, 2, a * b) \
-  I (DIVF,   "divf",   float, float, 2, a / b) \
+  I (DIVF,   PFX_DIVF_OPCODE, float, float, 2, a / b) \
   I (MINF,   "minf",   float, float, 2, a < b ? a : b) \
   I (MAXF,   "maxf",   float, float, 2, a > b ? a : b) \
   I (LTF,    "cmpltf", gint32, float, 2, -(a < b)) \

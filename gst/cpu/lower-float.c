@@ -5,6 +5,8 @@
 #include "cpu/lowering.h"
 #include "cpu/vector.h"
 
+#include <math.h>
+
 #define SIGN_BIT 0x80000000u
 
 /* The operations that are one instruction, plus one. */
@@ -249,6 +251,30 @@ pfx_hoisted_float_of (PfxLowering *lowering, PfxHoist hoist)
   return hoist.size == 2 ? value : pfx_emit (code, PFX_LOWB, value, PFX_NONE);
 }
 
+/* The node's nearest integer, under the bits of PFX_ROUNDER. A clamp to whole
+ * numbers is done afterwards, so that a whole offset before it can join the
+ * rounding. */
+static gint
+rounded (PfxLowering *lowering, const PfxNode *node)
+{
+  PfxCode *code = lowering->code;
+  const PfxNode *operand = node->args[1];
+  gboolean is_whole = (node->op == PFX_OP_ADD || node->op == PFX_OP_MIN ||
+                          node->op == PFX_OP_MAX) &&
+      !pfx_outline_is_leaf (lowering->outline, node) &&
+      operand->op == PFX_OP_CONST &&
+      fabs (operand->range.lo - round (operand->range.lo)) < 1e-6 &&
+      fabs (operand->range.lo) <= G_MAXUINT16;
+  guint32 rounder = pfx_float_bits (
+      PFX_ROUNDER + (is_whole ? (float) round (operand->range.lo) : 0));
+
+  if (!is_whole || node->op == PFX_OP_ADD)
+    return with_constant (code, PFX_ADDF,
+        pfx_float_of (lowering, is_whole ? node->args[0] : node), rounder);
+  return with_constant (code, node->op == PFX_OP_MIN ? PFX_MINSL : PFX_MAXSL,
+      rounded (lowering, node->args[0]), rounder);
+}
+
 /* Rounding leaves known bits above each code; they are taken off together. */
 static gint
 pack_word (gpointer data, const PfxField *fields, guint n_fields, gint size)
@@ -268,9 +294,7 @@ pack_word (gpointer data, const PfxField *fields, guint n_fields, gint size)
     if (is_code_scan (lowering, fields[i].node)) {
       field = scan_code (lowering, fields[i].node);
     } else {
-      field = with_constant (code, PFX_ADDF,
-          pfx_float_of (lowering, fields[i].node),
-          pfx_float_bits (PFX_ROUNDER));
+      field = rounded (lowering, fields[i].node);
       excess += pfx_float_bits (PFX_ROUNDER) << shift;
     }
     field = pfx_emit_shift (code, PFX_SHLL, field, shift);

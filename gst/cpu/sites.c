@@ -113,8 +113,14 @@ pfx_site_init (PfxSite *sites, gint index, const PfxRun *run, guint8 *staging)
     if (caches_alike (access, &sites[other].access)) {
       site->next_alike = sites[other].next_alike;
       sites[other].next_alike = index;
+      site->slides = sites[other].slides;
       break;
     }
+  site->slides = (PfxSpan){ MIN (site->slides.start, access->slide),
+    MAX (site->slides.end, access->slide) };
+  for (gint other = site->next_alike; other != index;
+       other = sites[other].next_alike)
+    sites[other].slides = site->slides;
 }
 
 static void
@@ -182,15 +188,21 @@ fill_picked (
 {
   const PfxAccess *access = &site->access;
   const guint8 *row = site->origin + site->y * site->stride;
-  gint room = site->extent.whole_bytes - access->size - access->byte;
-  gint inside = room < 0 ? 0 : room / access->pitch + 1,
-       end = run->lanes + PFX_MAX_SLIDE;
+  gint room =
+      site->extent.whole_bytes + site->margin - access->size - access->byte;
+  PfxSpan inside = { -(site->margin / access->pitch),
+    room < 0 ? 0 : room / access->pitch + 1 };
+  gint end = run->lanes + site->slides.end;
 
-  for (gint x = -PFX_MAX_SLIDE, n; x < end; x += n) {
-    gboolean is_inside = x >= 0 && x < inside;
+  for (gint x = site->slides.start, n; x < end; x += n) {
+    gboolean is_inside = x >= inside.start && x < inside.end;
     gint start = access->byte + x * access->pitch;
 
-    n = x < 0 ? -x : MIN (is_inside ? inside : x + PFX_SCRATCH_LANES, end) - x;
+    n = MIN (x < inside.start ? inside.start
+                : is_inside   ? inside.end
+                              : x + PFX_SCRATCH_LANES,
+            end) -
+        x;
     if (!is_inside)
       pfx_extend_row (scratch, row, &run->images[access->image].layout,
           access->plane, access->repeats, start,

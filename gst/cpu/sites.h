@@ -27,6 +27,7 @@ typedef struct {
   PfxSpan inside; /* the lanes that are within the row */
 
   gint cached_y;
+  PfxSpan slides; /* of its ring */
   gint next_alike; /* in the ring of sites that share cached rows */
 } PfxSite;
 

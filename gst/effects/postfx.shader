@@ -1,5 +1,18 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
+// The steps come in the order of the table, and with the defaults nothing changes.
+//
+// 1. `lerp (colour, gray, luminosity-amount)`. The weights are the same whatever
+//    the frame's matrix.
+// 2. Multiply by `multiply-color`.
+// 3. Add `add-color`. Unless it is black, the sum is clamped in RGB.
+// 4. `lerp (colour, mode (colour, texture), texture alpha * blend-amount)`. The
+//    modes are the W3C's, with `add` and `subtract`, and their results are clamped.
+//
+// The texture's edges fall on whole pixels, and the frame keeps its bytes outside
+// them. A corner logo is `blend-fit=contain blend-scale=0.1 blend-x=0.98
+// blend-y=0.02`.
+
 Shader "Camera effects" {
   Properties {
     _MainTex ("Frame", 2D) = "white" {}

@@ -49,7 +49,9 @@ form_cost (const PfxForm *form)
 
     if (live_atom)
       cost += pfx_rate (term->atom) == PFX_RATE_CHROMA ? 0.25 : 1;
-    if (term->factor != factor && (live_atom || pfx_is_live (term->factor))) {
+    if (term->factor != factor &&
+        pfx_is_live (&(PfxNode){ .deps = term->factor->deps |
+                (term->atom ? term->atom->deps : 0) })) {
       cost++;
       factor = term->factor;
     }
@@ -142,14 +144,14 @@ set_product (Simplifier *s, Value *value, Value *a, Value *b)
 
   PfxNode *left = unscaled_node_of (s, a, &a_gain);
   PfxNode *right = unscaled_node_of (s, b, &b_gain);
-  set_atom (s, value, pfx_op (graph, MUL, left, right),
-      pfx_op (graph, MUL, a_gain, b_gain));
+  PfxNode *product = pfx_op (graph, MUL, left, right);
+  set_atom (s, value, product, pfx_op (graph, MUL, a_gain, b_gain));
 
   /* A live factor would need multiplying into the factors that are there. */
   gboolean distributes = a->far->n_terms > 1 &&
       (pfx_is_live (right) ? a != b && !has_factors (a->far)
                            : !pfx_is_settled (right));
-  if (pfx_is_live (left) && distributes) {
+  if (pfx_is_live (product) && distributes) {
     value->far = pfx_form_scale (
         s->algebra, pfx_form_distribute (s->algebra, a->far, right), b_gain);
     value->inherited =
@@ -196,6 +198,17 @@ set_periodic (Simplifier *s, Value *value, PfxOp op, Value *operand)
   set_atom (s, value, result, NULL);
 }
 
+static gboolean
+is_better_factor (const PfxNode *node, const Value *value, const PfxNode *other,
+    const Value *other_value)
+{
+  if (pfx_is_live (node) != pfx_is_live (other))
+    return !pfx_is_live (node);
+  if (value->uses != other_value->uses)
+    return value->uses > other_value->uses;
+  return value->far->n_terms < other_value->far->n_terms;
+}
+
 static void
 simplify_node (Simplifier *s, PfxNode *node, Value *value)
 {
@@ -218,10 +231,7 @@ simplify_node (Simplifier *s, PfxNode *node, Value *value)
       set_sum (s, value, a, &negated);
       break;
     case PFX_OP_MUL:
-      if (pfx_is_live (node->args[1]) &&
-          (!pfx_is_live (node->args[0]) ||
-              (a->uses != b->uses ? a->uses > b->uses
-                                  : a->far->n_terms < b->far->n_terms)))
+      if (is_better_factor (node->args[0], a, node->args[1], b))
         set_product (s, value, b, a);
       else
         set_product (s, value, a, b);

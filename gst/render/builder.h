@@ -147,6 +147,12 @@ void pfx_picture_draw (
 void pfx_picture_store (PfxBuilder *b, PfxPicture *picture);
 void pfx_build_output (PfxBuilder *b, PfxPicture *picture);
 
+/* dither.c */
+/* Adds to the codes of a block; only `where` that bool holds, unless it is
+ * NULL. */
+void pfx_dither (
+    PfxGraph *graph, const PfxStage *stage, PfxNode *where, PfxBlock *block);
+
 /* gates.c */
 /* Finds the weight that saves most in `block`, which is not yet simplified. */
 void pfx_find_gate (PfxGraph *graph, const GArray *weights, PfxStage *stage);

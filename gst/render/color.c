@@ -92,20 +92,24 @@ void
 pfx_color_encode (PfxGraph *graph, const PfxLayout *layout, PfxNode *values[4])
 {
   double kr = layout->kr, kb = layout->kb;
+  double gains[4] = { 1, 1, 1, 1 }, span = pfx_code_span (layout);
 
   if (layout->model != PFX_MODEL_RGB) {
-    PfxNode *red = values[0], *blue = values[2];
-    PfxNode *luma = dot (graph, values, (double[]){ kr, 1 - kr - kb, kb });
+    /* In codes already, since it is the one that every pixel stores. */
+    PfxNode *luma = dot (graph, values,
+        (double[]){ span * kr, span * (1 - kr - kb), span * kb });
+    PfxNode *red = values[0], *level = pfx_affine (graph, luma, 1 / span, 0);
 
     values[0] = luma;
-    values[1] =
-        pfx_affine (graph, pfx_op (graph, SUB, blue, luma), 0.5 / (1 - kb), 0);
-    values[2] =
-        pfx_affine (graph, pfx_op (graph, SUB, red, luma), 0.5 / (1 - kr), 0);
+    values[1] = pfx_op (graph, SUB, values[2], level);
+    values[2] = pfx_op (graph, SUB, red, level);
+    gains[0] = 1 / span;
+    gains[1] = 0.5 / (1 - kb);
+    gains[2] = 0.5 / (1 - kr);
   }
   for (guint i = 0; i < 4; i++) {
     Quantisation q = quantisation (layout, i);
-    values[i] = pfx_affine (graph, values[i], q.span, q.zero);
+    values[i] = pfx_affine (graph, values[i], q.span * gains[i], q.zero);
   }
 }
 

@@ -12,7 +12,6 @@
  * and some room. */
 #define WIDE_LOW (-1.5)
 #define WIDE_HIGH 2.5
-#define DITHER_SPAN 0.92 /* codes */
 
 typedef struct {
   PfxBuilder *b;
@@ -171,37 +170,6 @@ encode_block (PfxGraph *graph, const PfxLayout *layout, double low, double high,
   }
 }
 
-/* Every plane shares one number for each block, from the R2 sequence, and
- * spreads it over its samples in the order of a Bayer matrix. It stays under
- * half a code, and is left out where the gate is shut. */
-static void
-dither_block (PfxGraph *graph, PfxStage *stage)
-{
-  static const double ranks[2][2][2] = { { { 0, 1 } }, { { 0, 2 }, { 3, 1 } } };
-  PfxNode *across = pfx_affine (
-      graph, pfx_position (graph, PFX_OP_X, stage->columns), 773 / 1024.0, 0);
-  PfxNode *down = pfx_affine (
-      graph, pfx_position (graph, PFX_OP_Y, stage->rows), 583 / 1024.0, 0);
-  PfxNode *share = pfx_op (graph, FRAC, pfx_op (graph, ADD, across, down));
-
-  for (guint c = 0; c < PFX_ALPHA; c++) {
-    PfxNode *(*samples)[2] = stage->block.samples[c];
-    guint n = samples[1][0] ? 4 : samples[0][1] ? 2 : 1;
-
-    for (guint i = 0; i < n && samples[0][0]; i++) {
-      guint row = i / 2, column = i % 2;
-      double rank = ranks[n == 4][row][column];
-      PfxNode *dither = pfx_affine (
-          graph, share, DITHER_SPAN / n, DITHER_SPAN * (rank / n - 0.5));
-
-      if (stage->gate)
-        dither =
-            pfx_op (graph, SELECT, stage->gate, dither, pfx_float (graph, 0));
-      samples[row][column] = pfx_op (graph, ADD, samples[row][column], dither);
-    }
-  }
-}
-
 /* Simplifies, and keeps each sample to what its channel can hold. */
 static void
 finish_block (PfxGraph *graph, const PfxLayout *layout, gboolean persistent,
@@ -230,21 +198,47 @@ finish_block (PfxGraph *graph, const PfxLayout *layout, gboolean persistent,
   }
 }
 
+static gboolean
+only_copies (const PfxBlock *block)
+{
+  for (guint i = 0; i < PFX_BLOCK_SIZE; i++) {
+    const PfxNode *sample = PFX_BLOCK_NODES (block)[i];
+
+    if (sample && sample->op != PFX_OP_SCAN && !pfx_is_uniform (sample))
+      return FALSE;
+  }
+  return TRUE;
+}
+
 static void
 finish_stage (PfxBuilder *b, PfxStage *stage, const GArray *weights,
     const PfxLayout *layout, const PfxPicture *picture)
 {
+  PfxGraph *graph = b->graph;
   gboolean persistent = picture && picture->history;
-  PfxBlock *blocks[] = { &stage->block, &stage->shortcut };
+  double low = picture ? picture->low : 0, high = picture ? picture->high : 1;
+  PfxNode *touched = NULL;
 
-  pfx_find_gate (b->graph, weights, stage);
-  for (guint i = 0; i < (stage->gate ? 2 : 1); i++) {
-    encode_block (b->graph, layout, picture ? picture->low : 0,
-        picture ? picture->high : 1, blocks[i]);
-    if (i == 0 && stage->dithered)
-      dither_block (b->graph, stage);
-    finish_block (b->graph, layout, persistent, blocks[i]);
+  pfx_find_gate (graph, weights, stage);
+  if (stage->gate) {
+    encode_block (graph, layout, low, high, &stage->shortcut);
+    PfxBlock plain = stage->shortcut;
+    finish_block (graph, layout, persistent, &stage->shortcut);
+
+    /* What no effect touches keeps its bytes, and so gets no dither. */
+    if (only_copies (&stage->shortcut)) {
+      touched = stage->gate;
+    } else if (stage->dithered) {
+      stage->shortcut = plain;
+      pfx_dither (graph, stage, NULL, &stage->shortcut);
+      finish_block (graph, layout, persistent, &stage->shortcut);
+    }
   }
+
+  encode_block (graph, layout, low, high, &stage->block);
+  if (stage->dithered)
+    pfx_dither (graph, stage, touched, &stage->block);
+  finish_block (graph, layout, persistent, &stage->block);
   if (stage->gate &&
       4 * pfx_count_live (&stage->shortcut) >=
           3 * pfx_count_live (&stage->block)) {
