@@ -10,6 +10,9 @@ command_init (int *argc, char ***argv)
 {
   test_init (argc, argv);
   g_setenv ("GIO_USE_VFS", "local", TRUE);
+  /* GLib and the encoders leave memory to the command's exit. Memory errors in
+   * it are still found. */
+  g_setenv ("LSAN_OPTIONS", "detect_leaks=0", TRUE);
   g_setenv ("LC_ALL", "C.UTF-8", TRUE);
   g_assert_cmpint (g_chdir (test_path (".")), ==, 0);
 }

@@ -25,10 +25,12 @@ STAND_INS = [
     (r"v4l2src", "videotestsrc num-buffers=5"),
     (r"autovideosink", "fakesink"),
     (r"playbin ", "playbin video-sink=fakesink audio-sink=fakesink "),
-    (r"postfx live( --output \S+)?", "xvfb-run -a timeout --preserve-status 2 postfx live --test"),
+    (r"postfx live( --output \S+)?", "live"),
     # Its local host. There, files stay where they are.
     (r"--sshlogin \S+", "--sshlogin : --will-cite"),
 ]
+# It has to be still running when its time is up.
+LIVE = "live() { xvfb-run -a -s -noreset timeout 2 postfx live --test \"$@\" || (($? == 124)); }\n"
 
 VIDEO = "videotestsrc pattern=ball num-buffers={} ! video/x-raw,width=160,height=90,framerate=10/1"
 INPUTS = [
@@ -83,7 +85,7 @@ def make_inputs(folder):
 def run_block(language, text, folder):
     for pattern, stand_in in STAND_INS:
         text = re.sub(pattern, stand_in, text)
-    run(["bash", "-euo", "pipefail", "-c", text] if language == "sh"
+    run(["bash", "-euo", "pipefail", "-c", LIVE + text] if language == "sh"
         else [find_python(), "-c", text], folder)
 
     for name, (frames, sign) in RESULTS.items():
