@@ -148,6 +148,19 @@ same_gather (gconstpointer first, gconstpointer second)
       a->args[3] == b->args[3];
 }
 
+static gboolean
+reads_another_block (const PfxNode *node)
+{
+  gint stride, offset;
+
+  if (node->op != PFX_OP_SCAN || node->args[2]->op != PFX_OP_CONST)
+    return FALSE;
+  return node->args[2]->range.lo < 0 ||
+      node->args[2]->range.lo >= PFX_SCAN_STRIDE (node) ||
+      (pfx_is_plain_row (node->args[3], &stride, &offset) &&
+          (offset < 0 || offset >= stride));
+}
+
 static void
 count_uses (PfxOutline *outline)
 {
@@ -156,9 +169,7 @@ count_uses (PfxOutline *outline)
     PfxNode *node = outline->order->pdata[i];
 
     g_hash_table_insert (outline->places, node, GUINT_TO_POINTER (i));
-    if (node->op == PFX_OP_SCAN && node->args[2]->op == PFX_OP_CONST &&
-        (node->args[2]->range.lo < 0 ||
-            node->args[2]->range.lo >= PFX_SCAN_STRIDE (node)))
+    if (reads_another_block (node))
       g_hash_table_add (
           outline->surveyed, GUINT_TO_POINTER (node->args[0]->index / 4));
     if (pfx_outline_is_leaf (outline, node))
