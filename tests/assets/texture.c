@@ -98,14 +98,16 @@ test_exif_turns_the_picture (void)
 static gboolean
 has_loader (const char *name)
 {
-  g_autoptr (GdkPixbufLoader) loader =
-      gdk_pixbuf_loader_new_with_type (name, NULL);
+  g_autoptr (GSList) formats = gdk_pixbuf_get_formats ();
 
-  if (loader)
-    gdk_pixbuf_loader_close (loader, NULL);
-  else
-    g_test_skip ("gdk-pixbuf has no loader for this format");
-  return loader != NULL;
+  for (const GSList *format = formats; format; format = format->next) {
+    g_autofree char *known = gdk_pixbuf_format_get_name (format->data);
+
+    if (g_str_equal (known, name))
+      return TRUE;
+  }
+  g_test_skip ("gdk-pixbuf has no loader for this format");
+  return FALSE;
 }
 
 static PfxImage *

@@ -196,15 +196,14 @@ mark_as_turned (const char *path)
     AT_MATRIX = 44,
     ONE = 0x10000
   };
-  static const gint32 turn[] = { 0, ONE, 0, -ONE, 0 };
+  const gint32 turn[] = { 0, GINT32_TO_BE (ONE), 0, GINT32_TO_BE (-ONE), 0 };
   g_autofree char *data = NULL;
   gsize size, at = 0;
 
   g_assert_true (g_file_get_contents (path, &data, &size, NULL));
   while (memcmp (data + at, "tkhd", 4) != 0)
     at++;
-  for (guint i = 0; i < G_N_ELEMENTS (turn); i++)
-    GST_WRITE_UINT32_BE (data + at + AT_MATRIX + 4 * i, turn[i]);
+  memcpy (data + at + AT_MATRIX, turn, sizeof turn);
   test_write_bytes (path, data, size);
 }
 

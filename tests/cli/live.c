@@ -14,8 +14,8 @@ start_display (void)
   /* The time limit ends it, should the test abort. */
   GSubprocess *server = g_subprocess_new (
       G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE, NULL,
-      "timeout", "900", "Xvfb", "-displayfd", "1", "-noreset", "-screen", "0",
-      "128x128x24", NULL);
+      "timeout", "900", "Xvfb", "-displayfd", "1", "-noreset", "-fbdir", ".",
+      "-screen", "0", "128x128x24", NULL);
   g_autoptr (GDataInputStream) said =
       g_data_input_stream_new (g_subprocess_get_stdout_pipe (server));
   g_autofree char *number =
@@ -40,17 +40,34 @@ lacks_display (void)
   return !has_display;
 }
 
+/* Xvfb keeps its screen in a file of xwd's format. */
+static guint
+screen_pixel (gsize x, gsize y)
+{
+  enum {
+    AT_HEADER_SIZE = 0,
+    AT_STRIDE = 48,
+    AT_N_COLOURS = 76,
+    COLOUR_SIZE = 12
+  };
+  g_autofree char *xwd = NULL;
+  guint32 pixel;
+
+  g_assert_true (g_file_get_contents ("Xvfb_screen0", &xwd, NULL, NULL));
+  memcpy (&pixel,
+      xwd + GST_READ_UINT32_BE (xwd + AT_HEADER_SIZE) +
+          COLOUR_SIZE * GST_READ_UINT32_BE (xwd + AT_N_COLOURS) +
+          y * GST_READ_UINT32_BE (xwd + AT_STRIDE) + x * sizeof pixel,
+      sizeof pixel);
+  return pixel & 0xffffff;
+}
+
 static void
 wait_for_colour (GSubprocess *process, guint rgb)
 {
-  for (guint tries = 0; tries < 1000 && g_subprocess_get_identifier (process);
+  for (guint tries = 0; tries < 2000 && g_subprocess_get_identifier (process);
        tries++) {
-    g_autoptr (GPtrArray) shots =
-        launch ("ximagesrc num-buffers=1 use-damage=false show-pointer=false ! "
-                "appsink name=out sync=false");
-
-    if (colour_distance (test_frame_get_rgb (shots->pdata[0], 30, 20), rgb) <
-        12)
+    if (colour_distance (screen_pixel (30, 20), rgb) < 12)
       return;
     g_usleep (30000);
   }
