@@ -12,12 +12,20 @@ import os
 import sys
 import tempfile
 from pathlib import Path
+from typing import Callable
 
 import gpu
+import scaling
 import sweep
 from inputs import PICTURE, Frame
 from jobs import LIMITS, RACES, Limit, Race
 from measure import DidNotRun, Setup
+
+SURVEYS: dict[str, Callable[[Setup, argparse.Namespace], list[str]]] = {
+    "sweep": sweep.run,
+    "scaling": scaling.run,
+    "gpu": lambda setup, _: gpu.run(setup),
+}
 
 
 def bound(value: float | None) -> str:
@@ -57,7 +65,8 @@ def main() -> int:
     jobs = [*RACES, *LIMITS]
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("jobs", nargs="*", default=["*"], metavar="JOB",
-                        help="sweep; gpu; or names and patterns (all) of: " + " ".join(jobs))
+                        help="; ".join(SURVEYS) + "; or names and patterns (all) of: "
+                        + " ".join(jobs))
     parser.add_argument("--size", default="1920x1080", help="of the races' frames (%(default)s)")
     parser.add_argument("--picture", type=Path, help="an image to use as the frame")
     parser.add_argument("--seconds", type=float, help="for each timing (0.5; 0.1 in the sweep)")
@@ -66,21 +75,20 @@ def main() -> int:
     sweep.add_options(parser)
     options = parser.parse_args()
 
-    is_sweep, is_gpu = options.jobs == ["sweep"], options.jobs == ["gpu"]
+    survey = SURVEYS.get(" ".join(options.jobs))
     names = []
-    for pattern in [] if is_sweep or is_gpu else options.jobs:
+    for pattern in [] if survey else options.jobs:
         names += fnmatch.filter(jobs, pattern) or parser.error(f"no job is called {pattern}")
     if options.picture and not options.picture.is_file():
         parser.error(f"{options.picture} is not a file")
-    setup = Setup(options.timer.resolve(), options.seconds or (0.1 if is_sweep else 0.5),
-                  options.ffmpeg)
+    setup = Setup(options.timer.resolve(),
+                  options.seconds or (0.1 if survey is sweep.run else 0.5), options.ffmpeg)
 
     with tempfile.TemporaryDirectory() as scratch:
         if options.picture:
             (scratch / PICTURE).symlink_to(options.picture.resolve())
         os.chdir(scratch)
-        missed = (sweep.run(setup, options) if is_sweep else gpu.run(setup) if is_gpu
-                  else run_jobs(setup, names, options.size))
+        missed = survey(setup, options) if survey else run_jobs(setup, names, options.size)
     if missed:
         print("missed: " + ", ".join(missed))
     return 1 if missed else 0

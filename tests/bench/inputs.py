@@ -10,6 +10,7 @@ from typing import Callable, NamedTuple
 SHADERS = Path(__file__).resolve().parent / "shaders"
 PICTURE = Path("picture")
 CLIP_FRAMES = 30
+WAVES = "0.5 + 0.47 * sin (21 * uv.x) * cos (15 * uv.y)"
 RGB_COLORIMETRY = {"bt709": "sRGB", "bt2100-pq": "1:1:14:7"}
 
 
@@ -56,14 +57,22 @@ def frame_file(frame: Frame) -> Path:
     return path
 
 
+def shade(code: str, pixel_format: str, size: str, path: Path) -> None:
+    """Draws without FFmpeg, which the machine that runs a sweep need not have."""
+    width, height = size.split("x")
+    subprocess.run(["gst-launch-1.0", "-q", "videotestsrc", "num-buffers=1", "!",
+                    f"video/x-raw,format={pixel_format},width={width},height={height}", "!",
+                    "postfxshader", f"code={code}", "!", "pngenc", "compression-level=1", "!",
+                    "filesink", f"location={path}"], check=True)
+
+
 def draw_texture(size: str, path: Path) -> None:
     """Smooth colours under an alpha that is nowhere 0 or 1, so nothing can be skipped."""
-    draw("color=s=192x108,format=gbrap,geq=r='128+99*sin(X/7+Y/9)':g=X:b=2*Y:"
-         f"a='128+120*sin(X/9)*cos(Y/7)',scale=s={size}:flags=bilinear,format=rgba", path)
+    shade(f"c = float4 (0.5 + 0.4 * sin (27 * uv.x + 12 * uv.y), uv, {WAVES})", "RGBA", size, path)
 
 
 def draw_depth(size: str, path: Path) -> None:
-    ffmpeg("-i", with_files("texture.png", size), "-vf", "alphaextract", str(path))
+    shade(f"c.rgb = {WAVES}", "GRAY8", size, path)
 
 
 def draw_clip(size: str, path: Path) -> None:
@@ -74,10 +83,7 @@ def draw_clip(size: str, path: Path) -> None:
 
 
 def draw_ramp(size: str, path: Path) -> None:
-    """Black to white down the frame, on a machine that need not have FFmpeg."""
-    subprocess.run(["gst-launch-1.0", "-q", "videotestsrc", "pattern=gradient", "num-buffers=1",
-                    "!", Frame("RGB", size).caps, "!", "pngenc", "!", "filesink",
-                    f"location={path}"], check=True)
+    shade("c.rgb = 1 - uv.y", "RGB", size, path)
 
 
 def write_cube(_size: str, path: Path) -> None:
