@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Every effect that the CPU's plugin has, against its twin. */
+/* Every effect that the CPU's plugin has, built in or installed, against its
+ * twin. */
 
 #include "host/element.h"
 #include "host/properties.h"
@@ -168,6 +169,15 @@ test_fused_effects_match_the_cpu (void)
 }
 
 static void
+test_an_installed_shader_has_a_twin (void)
+{
+  g_autoptr (TestChain) chain =
+      test_chain_new ("glupload ! glpostfxnegative ! " TEST_DOWNLOAD);
+
+  g_assert_cmphex (test_chain_push_rgb (chain, 0x102030, 0), ==, 0xefdfcf);
+}
+
+static void
 add_test (const char *element, const char *what, GTestDataFunc test)
 {
   g_autofree char *path = g_strdup_printf ("/gl/%s/%s", element, what);
@@ -201,5 +211,7 @@ main (int argc, char **argv)
   gst_plugin_feature_list_free (features);
   g_test_add_func (
       "/gl/fused-effects-match-the-cpu", test_fused_effects_match_the_cpu);
+  g_test_add_func ("/gl/an-installed-shader-has-a-twin",
+      test_an_installed_shader_has_a_twin);
   return test_run ();
 }

@@ -20,6 +20,8 @@ foreach name : ['buffers', 'effects', 'shaders']
     dependencies: gl_test_deps)
   foreach setup_name, setup : gl_setups
     env = element_test_env
+    env.set('GST_POSTFX_PATH', meson.current_source_dir() / 'installed')
+    env.set('GST_REGISTRY', meson.current_build_dir() / 'registry.bin')
     env.set('LIBGL_ALWAYS_SOFTWARE', '1')
     env.set('MESA_SHADER_CACHE_DIR', meson.current_build_dir() / 'cache')
     env.set('GST_GL_PLATFORM', 'egl')
