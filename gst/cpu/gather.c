@@ -297,7 +297,7 @@ describe_word (Word *word, PfxOp op, const PfxImage *image, gboolean repeats,
     word->corners[k] = base + (k & 1 ? right : 0) + (k & 2 ? down : 0);
   word->size = size;
   word->paired = right == size;
-  word->mask = (1u << channel->depth) - 1;
+  word->mask = channel->size == sizeof (float) ? 0 : (1u << channel->depth) - 1;
   word->n_channels = 0;
   for (guint c = first; c < 4; c++) {
     const PfxChannel *other = &layout->channels[c];
