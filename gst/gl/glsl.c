@@ -58,7 +58,7 @@ typedef struct {
   GString *body;
   GHashTable *uniforms; /* the set of glsl->uniforms */
   GHashTable *outside; /* the nodes that main () has before its branches */
-} Stage;
+} Shader;
 
 static void
 append_constant (GString *text, PfxType type, double value)
@@ -92,29 +92,29 @@ pfx_glsl_append_name (GString *text, const PfxNode *node, gpointer unused)
 static gboolean
 is_at_hand (const PfxNode *node, gpointer data)
 {
-  const Stage *stage = data;
+  const Shader *shader = data;
 
   return pfx_is_uniform (node) || node->op == PFX_OP_CHANNEL ||
-      g_hash_table_contains (stage->outside, node);
+      g_hash_table_contains (shader->outside, node);
 }
 
 /* `texels` maps the text of each call to the id of the first node that made it.
  */
 static void
-append_read (Stage *stage, const PfxNode *node, GHashTable *texels)
+append_read (Shader *shader, const PfxNode *node, GHashTable *texels)
 {
   g_autoptr (GString) call = g_string_new (NULL);
   const PfxNode *first;
 
-  pfx_glsl_append_read (&stage->writer, call, node);
+  pfx_glsl_append_read (&shader->writer, call, node);
   first = g_hash_table_lookup (texels, call->str);
   if (!first) {
     first = node;
     g_hash_table_insert (texels, g_strdup (call->str), (gpointer) node);
     g_string_append_printf (
-        stage->body, "  vec4 t%u = %s;\n", node->id, call->str);
+        shader->body, "  vec4 t%u = %s;\n", node->id, call->str);
   }
-  g_string_append_printf (stage->body, "  float n%u = t%u.%c;\n", node->id,
+  g_string_append_printf (shader->body, "  float n%u = t%u.%c;\n", node->id,
       first->id, "xyzw"[node->args[0]->index % 4]);
 }
 
@@ -132,58 +132,58 @@ append_operation (GString *body, const PfxNode *node)
 
 /* Returns the nodes that the roots needed. */
 static GPtrArray *
-append_nodes (Stage *stage, PfxNode *const *roots, guint n_roots)
+append_nodes (Shader *shader, PfxNode *const *roots, guint n_roots)
 {
-  GPtrArray *order = pfx_graph_order (roots, n_roots, is_at_hand, stage);
+  GPtrArray *order = pfx_graph_order (roots, n_roots, is_at_hand, shader);
   g_autoptr (GHashTable) texels =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  PfxGlsl *glsl = stage->writer.glsl;
+  PfxGlsl *glsl = shader->writer.glsl;
 
   for (guint i = 0; i < order->len; i++) {
     PfxNode *node = order->pdata[i];
 
     if (pfx_is_uniform (node) && node->op != PFX_OP_CONST &&
-        g_hash_table_add (stage->uniforms, node))
+        g_hash_table_add (shader->uniforms, node))
       g_ptr_array_add (glsl->uniforms, node);
-    if (is_at_hand (node, stage))
+    if (is_at_hand (node, shader))
       continue;
     if (pfx_op_reads_image (node->op))
-      append_read (stage, node, texels);
+      append_read (shader, node, texels);
     else
-      append_operation (stage->body, node);
+      append_operation (shader->body, node);
     glsl->n_operations++;
   }
   return order;
 }
 
 static void
-append_block (Stage *stage, const PfxBlock *block)
+append_block (Shader *shader, const PfxBlock *block)
 {
   g_ptr_array_unref (
-      append_nodes (stage, PFX_BLOCK_NODES (block), PFX_BLOCK_SIZE));
+      append_nodes (shader, PFX_BLOCK_NODES (block), PFX_BLOCK_SIZE));
   for (guint c = 0; c < 4; c++) {
     if (!block->samples[c][0][0])
       continue;
-    g_string_append_printf (stage->body, "  codes.%c = ", "xyzw"[c]);
-    pfx_glsl_append_name (stage->body, block->samples[c][0][0], NULL);
-    g_string_append (stage->body, ";\n");
+    g_string_append_printf (shader->body, "  codes.%c = ", "xyzw"[c]);
+    pfx_glsl_append_name (shader->body, block->samples[c][0][0], NULL);
+    g_string_append (shader->body, ";\n");
   }
 }
 
 static void
-append_gated (Stage *stage, const PfxStage *given)
+append_gated (Shader *shader, const PfxStage *stage)
 {
-  g_autoptr (GPtrArray) before = append_nodes (stage, &given->gate, 1);
+  g_autoptr (GPtrArray) before = append_nodes (shader, &stage->gate, 1);
 
   for (guint i = 0; i < before->len; i++)
-    g_hash_table_add (stage->outside, before->pdata[i]);
-  g_string_append (stage->body, "  if (");
-  pfx_glsl_append_name (stage->body, given->gate, NULL);
-  g_string_append (stage->body, ") {\n");
-  append_block (stage, &given->block);
-  g_string_append (stage->body, "  } else {\n");
-  append_block (stage, &given->shortcut);
-  g_string_append (stage->body, "  }\n");
+    g_hash_table_add (shader->outside, before->pdata[i]);
+  g_string_append (shader->body, "  if (");
+  pfx_glsl_append_name (shader->body, stage->gate, NULL);
+  g_string_append (shader->body, ") {\n");
+  append_block (shader, &stage->block);
+  g_string_append (shader->body, "  } else {\n");
+  append_block (shader, &stage->shortcut);
+  g_string_append (shader->body, "  }\n");
 }
 
 /* Appends the texel that holds `codes`. */
@@ -258,9 +258,9 @@ version_of (const PfxGlDevice *device)
 }
 
 static GString *
-assemble (const Stage *stage, const PfxPlanImage *image)
+assemble (const Shader *shader, const PfxPlanImage *image)
 {
-  const PfxGlslWriter *writer = &stage->writer;
+  const PfxGlslWriter *writer = &shader->writer;
   const GPtrArray *uniforms = writer->glsl->uniforms;
   PfxGlStorage storage =
       pfx_gl_storage_of (writer->device, image->role, &image->layout);
@@ -280,7 +280,7 @@ assemble (const Stage *stage, const PfxPlanImage *image)
   g_string_append_printf (text,
       "};\n%s%svec4 shade (vec2 at) {\n  vec4 codes = vec4 (0.0);\n"
       "%s  return codes;\n}\n",
-      prelude, writer->functions->str, stage->body->str);
+      prelude, writer->functions->str, shader->body->str);
   if (writer->device->computes)
     append_compute_main (text, writer->device, image, storage.planes, field);
   else
@@ -290,7 +290,7 @@ assemble (const Stage *stage, const PfxPlanImage *image)
 
 PfxGlsl *
 pfx_glsl_new (const PfxGlDevice *device, const PfxPlan *plan,
-    const PfxStage *given, PfxField field)
+    const PfxStage *stage, PfxField field)
 {
   PfxGlsl *glsl = g_new0 (PfxGlsl, 1);
   g_autoptr (GString) functions = g_string_new (NULL);
@@ -299,18 +299,18 @@ pfx_glsl_new (const PfxGlDevice *device, const PfxPlan *plan,
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GHashTable) uniforms = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) outside = g_hash_table_new (NULL, NULL);
-  Stage stage = { { device, plan, field, glsl, functions, defined }, body,
+  Shader shader = { { device, plan, field, glsl, functions, defined }, body,
     uniforms, outside };
 
   /* Only subsampled frames have larger blocks. */
-  g_assert (given->block_width == 1 && given->block_height == 1);
+  g_assert (stage->block_width == 1 && stage->block_height == 1);
   glsl->uniforms = g_ptr_array_new ();
   glsl->units = g_array_new (FALSE, FALSE, sizeof (PfxGlslUnit));
-  if (given->gate)
-    append_gated (&stage, given);
+  if (stage->gate)
+    append_gated (&shader, stage);
   else
-    append_block (&stage, &given->block);
-  glsl->text = assemble (&stage, pfx_plan_image (plan, given->image));
+    append_block (&shader, &stage->block);
+  glsl->text = assemble (&shader, pfx_plan_image (plan, stage->image));
   return glsl;
 }
 
