@@ -66,9 +66,9 @@ on_autoplug_continue (
   /* The older GIF demuxer takes the file's end for an empty read, and tries
    * again for ever. */
   gst_version (&major, &minor, &micro, &nano);
-  if (pfx_caps_are (caps, "image/gif") && minor < 26) {
+  if (pfx_caps_are (caps, "image/gif") && 100 * minor + micro < 2412) {
     GST_ELEMENT_ERROR (decoder, STREAM, NOT_IMPLEMENTED,
-        ("reading a GIF as a video needs GStreamer 1.26"), (NULL));
+        ("reading a GIF as a video needs GStreamer 1.24.12"), (NULL));
     return FALSE;
   }
   return !input->keeps_coded (caps, input->keeps_coded_data);
