@@ -1,29 +1,36 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* The caller works too, and never waits for a helper that has not yet begun. */
+
 #include "cpu/crew.h"
 
 #define MAX_THREADS 64
-/* Lanes times code cost that are worth waking a thread for: about 30 us. */
-#define WORK_PER_THREAD 1500000
-#define BANDS_PER_THREAD 6
+/* Lanes times code cost that are worth another thread: about 20 us. */
+#define WORK_PER_THREAD 1000000
+/* Bands shrink toward the end, so that all threads finish together. */
+#define BANDS_PER_THREAD 3
+#define SMALLEST_BAND 2
+/* The next stage starts sooner than a sleeping thread could be woken. */
+#define LINGER_MICROSECONDS 60
 
 typedef struct {
   PfxCrew *crew;
+  GThread *thread;
   PfxCursor *cursors[2];
 } Member;
 
 struct PfxCrew {
-  GThreadPool *pool;
   guint size, processors;
   Member members[MAX_THREADS];
 
   GMutex lock;
-  GCond finished;
-  guint working;
+  GCond opened, finished;
+  gint vacancies, working; /* changed under the lock, but read without it */
+  gboolean dismissed;
 
   const PfxRun *runs[2];
   const PfxSpan *spans;
-  gint rows, band, next_row;
+  gint n_bands, next_row;
 };
 
 static PfxSpan
@@ -34,21 +41,38 @@ span_of (const PfxCrew *crew, gint row)
 
 /* Rows with the same span go together, so that copies can be long. */
 static void
-run_band (const PfxCrew *crew, Member *member, gint first, gint end)
+run_band (const PfxCrew *crew, Member *member, PfxSpan band)
 {
-  for (PfxSpan rows = { first, first }; rows.end < end; rows.start = rows.end) {
+  const PfxRun *run = crew->runs[0];
+
+  for (PfxSpan rows = { band.start, band.start }; rows.end < band.end; rows.start = rows.end) {
     PfxSpan span = span_of (crew, rows.start);
 
-    while (rows.end < end && span_of (crew, rows.end).start == span.start &&
+    while (rows.end < band.end && span_of (crew, rows.end).start == span.start &&
         span_of (crew, rows.end).end == span.end)
       rows.end++;
     if (crew->runs[1])
       pfx_cursor_run (member->cursors[1], rows, (PfxSpan){ 0, span.start });
     pfx_cursor_run (member->cursors[0], rows, span);
     if (crew->runs[1])
-      pfx_cursor_run (member->cursors[1], rows,
-          (PfxSpan){ span.end, crew->runs[0]->lanes });
+      pfx_cursor_run (member->cursors[1], rows, (PfxSpan){ span.end, run->lanes });
+    if (crew->runs[1] || span.start < span.end)
+      pfx_fill_margins (&run->images[run->destination],
+          (PfxSpan){ rows.start * run->block_height, rows.end * run->block_height });
   }
+}
+
+static PfxSpan
+next_band (PfxCrew *crew)
+{
+  gint rows = crew->runs[0]->rows;
+  PfxSpan band;
+
+  do {
+    band.start = g_atomic_int_get (&crew->next_row);
+    band.end = MIN (band.start + MAX ((rows - band.start) / crew->n_bands, SMALLEST_BAND), rows);
+  } while (!g_atomic_int_compare_and_exchange (&crew->next_row, band.start, band.end));
+  return band;
 }
 
 static void
@@ -61,24 +85,48 @@ take_bands (Member *member)
       member->cursors[i] = pfx_cursor_new ();
     pfx_cursor_begin (member->cursors[i], crew->runs[i]);
   }
-  for (gint first;
-       (first = g_atomic_int_add (&crew->next_row, crew->band)) < crew->rows;)
-    run_band (crew, member, first, MIN (first + crew->band, crew->rows));
+  for (PfxSpan band = next_band (crew); band.start < band.end; band = next_band (crew))
+    run_band (crew, member, band);
 }
 
 static void
-help (gpointer member, gpointer data)
+linger_while (const gint *count, gboolean is_zero)
 {
-  PfxCrew *crew = data;
+  gint64 end = g_get_monotonic_time () + LINGER_MICROSECONDS;
 
-  /* Taking the lock shows ThreadSanitizer the order that GLib's queue gives. */
-  g_mutex_lock (&crew->lock);
-  g_mutex_unlock (&crew->lock);
-  take_bands (member);
-  g_mutex_lock (&crew->lock);
-  if (--crew->working == 0)
-    g_cond_signal (&crew->finished);
-  g_mutex_unlock (&crew->lock);
+  while ((g_atomic_int_get (count) == 0) == is_zero && g_get_monotonic_time () < end)
+    g_thread_yield ();
+}
+
+static gboolean
+await_vacancy (PfxCrew *crew)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&crew->lock);
+
+  while (crew->vacancies == 0 && !crew->dismissed)
+    g_cond_wait (&crew->opened, &crew->lock);
+  if (crew->dismissed)
+    return FALSE;
+  g_atomic_int_add (&crew->vacancies, -1);
+  g_atomic_int_inc (&crew->working);
+  return TRUE;
+}
+
+static gpointer
+help (gpointer member)
+{
+  PfxCrew *crew = ((Member *) member)->crew;
+
+  while (await_vacancy (crew)) {
+    take_bands (member);
+    g_mutex_lock (&crew->lock);
+    g_atomic_int_set (&crew->vacancies, 0);
+    if (g_atomic_int_dec_and_test (&crew->working))
+      g_cond_signal (&crew->finished);
+    g_mutex_unlock (&crew->lock);
+    linger_while (&crew->vacancies, TRUE);
+  }
+  return NULL;
 }
 
 PfxCrew *
@@ -87,8 +135,8 @@ pfx_crew_new (void)
   PfxCrew *crew = g_new0 (PfxCrew, 1);
 
   g_mutex_init (&crew->lock);
+  g_cond_init (&crew->opened);
   g_cond_init (&crew->finished);
-  crew->pool = g_thread_pool_new (help, crew, MAX_THREADS, FALSE, NULL);
   crew->size = crew->processors = MIN (g_get_num_processors (), MAX_THREADS);
   for (guint i = 0; i < MAX_THREADS; i++)
     crew->members[i].crew = crew;
@@ -98,11 +146,17 @@ pfx_crew_new (void)
 void
 pfx_crew_free (PfxCrew *crew)
 {
-  g_thread_pool_free (crew->pool, FALSE, TRUE);
-  for (guint i = 0; i < MAX_THREADS; i++)
+  g_mutex_lock (&crew->lock);
+  crew->dismissed = TRUE;
+  g_cond_broadcast (&crew->opened);
+  g_mutex_unlock (&crew->lock);
+  for (guint i = 0; i < MAX_THREADS; i++) {
+    g_clear_pointer (&crew->members[i].thread, g_thread_join);
     for (guint j = 0; j < 2; j++)
       g_clear_pointer (&crew->members[i].cursors[j], pfx_cursor_free);
+  }
   g_mutex_clear (&crew->lock);
+  g_cond_clear (&crew->opened);
   g_cond_clear (&crew->finished);
   g_free (crew);
 }
@@ -113,34 +167,43 @@ pfx_crew_set_size (PfxCrew *crew, guint n_threads)
   crew->size = n_threads ? MIN (n_threads, MAX_THREADS) : crew->processors;
 }
 
-void
-pfx_crew_run (PfxCrew *crew, const PfxRun *inside, const PfxRun *outside,
-    const PfxSpan *spans)
+static gint
+count_threads (const PfxCrew *crew, const PfxRun *run)
 {
-  gint rows = inside->rows;
-  guint n = 1;
+  if (crew->size == 1)
+    return 1;
 
-  if (crew->size > 1) {
-    guint64 work =
-        (guint64) inside->lanes * rows * pfx_code_cost (inside->code);
+  guint64 work = (guint64) run->lanes * run->rows * pfx_code_cost (run->code);
+  return (gint) CLAMP (work / WORK_PER_THREAD, 1, MIN (crew->size, (guint) run->rows));
+}
 
-    n = CLAMP (work / WORK_PER_THREAD, 1, MIN (crew->size, (guint) rows));
-  }
+void
+pfx_crew_run (PfxCrew *crew, const PfxRun *inside, const PfxRun *outside, const PfxSpan *spans)
+{
+  gint n = count_threads (crew, inside);
+
+  /* Without a helper that the system refuses, the others do its share. */
+  for (gint i = 1; i < n; i++)
+    if (!crew->members[i].thread)
+      crew->members[i].thread = g_thread_try_new ("postfx", help, &crew->members[i], NULL);
+
   g_mutex_lock (&crew->lock);
   crew->runs[0] = inside;
   crew->runs[1] = outside;
   crew->spans = spans;
-  crew->rows = rows;
-  crew->band = n == 1 ? rows : (rows - 1) / (gint) (n * BANDS_PER_THREAD) + 1;
+  crew->n_bands = n == 1 ? 1 : n * BANDS_PER_THREAD;
   crew->next_row = 0;
-  crew->working = n - 1;
+  g_atomic_int_set (&crew->vacancies, n - 1);
   g_mutex_unlock (&crew->lock);
+  if (n > 1)
+    g_cond_broadcast (&crew->opened);
 
-  for (guint i = 1; i < n; i++)
-    g_thread_pool_push (crew->pool, &crew->members[i], NULL);
   take_bands (&crew->members[0]);
-
+  if (n == 1)
+    return;
+  linger_while (&crew->working, FALSE);
   g_mutex_lock (&crew->lock);
+  g_atomic_int_set (&crew->vacancies, 0);
   while (crew->working > 0)
     g_cond_wait (&crew->finished, &crew->lock);
   g_mutex_unlock (&crew->lock);

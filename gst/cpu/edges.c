@@ -62,15 +62,16 @@ fill (guint8 *to, gint start, gint length, const PfxChannel *channel,
 }
 
 void
-pfx_fill_margins (const PfxImage *image)
+pfx_fill_margins (const PfxImage *image, PfxSpan rows)
 {
   for (guint c = 0; c < 4 && image->margin > 0; c++) {
     const PfxChannel *channel = &image->layout.channels[c];
     gsize step = channel->step,
           last = (pfx_channel_width (&image->layout, c) - 1) * step;
 
-    for (gint y = 0;
-         channel->size && y < pfx_channel_height (&image->layout, c); y++) {
+    gint end = MIN (rows.end >> channel->y_shift, pfx_channel_height (&image->layout, c));
+
+ for (gint y = rows.start >> channel->y_shift; channel->size && y < end; y++) {
       guint8 *row =
           image->data[channel->plane] + y * image->stride[channel->plane];
 

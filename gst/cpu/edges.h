@@ -24,7 +24,7 @@ void pfx_extend_row (guint8 *to, const guint8 *row, const PfxLayout *layout,
     guint plane, gboolean repeats, gint start, gint length);
 
 /* For an image with a plane for each channel. */
-void pfx_fill_margins (const PfxImage *image);
+void pfx_fill_margins (const PfxImage *image, PfxSpan rows);
 
 void pfx_copy_rows (const PfxImage *to, const PfxImage *from, guint plane,
     PfxSpan rows, PfxSpan bytes);

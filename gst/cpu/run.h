@@ -24,6 +24,7 @@ typedef struct {
   const PfxTable *tables[PFX_N_TABLES + 1];
   PfxSpan *spans; /* by row, for SPAN to fill */
   gint lanes, rows;
+  gint block_height; /* 0 if it fills no image */
   guint destination; /* the image that is stored to */
   gboolean in_place;
 } PfxRun;
