@@ -45,20 +45,24 @@ run_band (const PfxCrew *crew, Member *member, PfxSpan band)
 {
   const PfxRun *run = crew->runs[0];
 
-  for (PfxSpan rows = { band.start, band.start }; rows.end < band.end; rows.start = rows.end) {
+  for (PfxSpan rows = { band.start, band.start }; rows.end < band.end;
+       rows.start = rows.end) {
     PfxSpan span = span_of (crew, rows.start);
 
-    while (rows.end < band.end && span_of (crew, rows.end).start == span.start &&
+    while (rows.end < band.end &&
+        span_of (crew, rows.end).start == span.start &&
         span_of (crew, rows.end).end == span.end)
       rows.end++;
     if (crew->runs[1])
       pfx_cursor_run (member->cursors[1], rows, (PfxSpan){ 0, span.start });
     pfx_cursor_run (member->cursors[0], rows, span);
     if (crew->runs[1])
-      pfx_cursor_run (member->cursors[1], rows, (PfxSpan){ span.end, run->lanes });
+      pfx_cursor_run (
+          member->cursors[1], rows, (PfxSpan){ span.end, run->lanes });
     if (crew->runs[1] || span.start < span.end)
       pfx_fill_margins (&run->images[run->destination],
-          (PfxSpan){ rows.start * run->block_height, rows.end * run->block_height });
+          (PfxSpan){
+              rows.start * run->block_height, rows.end * run->block_height });
   }
 }
 
@@ -70,8 +74,11 @@ next_band (PfxCrew *crew)
 
   do {
     band.start = g_atomic_int_get (&crew->next_row);
-    band.end = MIN (band.start + MAX ((rows - band.start) / crew->n_bands, SMALLEST_BAND), rows);
-  } while (!g_atomic_int_compare_and_exchange (&crew->next_row, band.start, band.end));
+    band.end = MIN (
+        band.start + MAX ((rows - band.start) / crew->n_bands, SMALLEST_BAND),
+        rows);
+  } while (!g_atomic_int_compare_and_exchange (
+      &crew->next_row, band.start, band.end));
   return band;
 }
 
@@ -85,7 +92,8 @@ take_bands (Member *member)
       member->cursors[i] = pfx_cursor_new ();
     pfx_cursor_begin (member->cursors[i], crew->runs[i]);
   }
-  for (PfxSpan band = next_band (crew); band.start < band.end; band = next_band (crew))
+  for (PfxSpan band = next_band (crew); band.start < band.end;
+       band = next_band (crew))
     run_band (crew, member, band);
 }
 
@@ -94,7 +102,8 @@ linger_while (const gint *count, gboolean is_zero)
 {
   gint64 end = g_get_monotonic_time () + LINGER_MICROSECONDS;
 
-  while ((g_atomic_int_get (count) == 0) == is_zero && g_get_monotonic_time () < end)
+  while ((g_atomic_int_get (count) == 0) == is_zero &&
+      g_get_monotonic_time () < end)
     g_thread_yield ();
 }
 
@@ -174,18 +183,21 @@ count_threads (const PfxCrew *crew, const PfxRun *run)
     return 1;
 
   guint64 work = (guint64) run->lanes * run->rows * pfx_code_cost (run->code);
-  return (gint) CLAMP (work / WORK_PER_THREAD, 1, MIN (crew->size, (guint) run->rows));
+  return (gint) CLAMP (
+      work / WORK_PER_THREAD, 1, MIN (crew->size, (guint) run->rows));
 }
 
 void
-pfx_crew_run (PfxCrew *crew, const PfxRun *inside, const PfxRun *outside, const PfxSpan *spans)
+pfx_crew_run (PfxCrew *crew, const PfxRun *inside, const PfxRun *outside,
+    const PfxSpan *spans)
 {
   gint n = count_threads (crew, inside);
 
   /* Without a helper that the system refuses, the others do its share. */
   for (gint i = 1; i < n; i++)
     if (!crew->members[i].thread)
-      crew->members[i].thread = g_thread_try_new ("postfx", help, &crew->members[i], NULL);
+      crew->members[i].thread =
+          g_thread_try_new ("postfx", help, &crew->members[i], NULL);
 
   g_mutex_lock (&crew->lock);
   crew->runs[0] = inside;

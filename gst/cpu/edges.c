@@ -69,9 +69,11 @@ pfx_fill_margins (const PfxImage *image, PfxSpan rows)
     gsize step = channel->step,
           last = (pfx_channel_width (&image->layout, c) - 1) * step;
 
-    gint end = MIN (rows.end >> channel->y_shift, pfx_channel_height (&image->layout, c));
+    gint end = MIN (
+        rows.end >> channel->y_shift, pfx_channel_height (&image->layout, c));
 
- for (gint y = rows.start >> channel->y_shift; channel->size && y < end; y++) {
+    for (gint y = rows.start >> channel->y_shift; channel->size && y < end;
+         y++) {
       guint8 *row =
           image->data[channel->plane] + y * image->stride[channel->plane];
 

@@ -214,7 +214,10 @@ prepare_run (Job *job, const PfxFrame *frame, const PfxSpan *spans,
 
   PfxRun run = { frame->plan, job_code (job), job->kernels.head->data,
     frame->images, .tables[PFX_TABLE_OWN] = &job->table, .lanes = job->lanes,
-    .rows = job->rows, .block_height = job->outline->task.block ? job->outline->task.stage->block_height : 0, .destination = job->outline->task.stage->image };
+    .rows = job->rows,
+    .block_height =
+        job->outline->task.block ? job->outline->task.stage->block_height : 0,
+    .destination = job->outline->task.stage->image };
 
   for (guint i = 0; i < PFX_N_TABLES; i++) {
     Job *supplier = job->suppliers[i];
@@ -342,6 +345,6 @@ pfx_stage_job_run (PfxStageJob *job, const PfxFrame *frame, gboolean in_place)
   inside.in_place = outside.in_place = in_place;
   pfx_crew_run (
       frame->crew, &inside, does_outside ? &outside : NULL, job->spans);
-  
+
   return TRUE;
 }
