@@ -385,6 +385,44 @@ sum_up_to (PfxFixedUnit *unit, PfxFixed *x, double hi)
   x->hi = hi;
 }
 
+/* Takes the negative terms, and what lies below `lo`, from the one positive
+ * term: the subtraction stops by itself. That leaves the top to MINUW, which
+ * more of a processor's units can do than a second saturating operation. */
+static void
+sum_down_to (PfxFixedUnit *unit, PfxFixed *x, double lo)
+{
+  double step = prepare_terms (unit, x, lo - x->offset + debt (x));
+  PfxFixed negatives = pfx_fixed_constant (0);
+  PfxFixedTerm positive = { 0 };
+
+  rescale_terms (unit, x, step);
+  for (guint i = 0; i < x->n_terms; i++)
+    *(x->terms[i].unit > 0 ? &positive
+                           : &negatives.terms[negatives.n_terms++]) =
+        x->terms[i];
+
+  double bias = round ((lo - x->offset) / step);
+  if (bias < 0 || bias + debt (x) / step > TOP)
+    x->error = INFINITY;
+  pfx_fixed_scale (&negatives, -1);
+  set_sum (x,
+      pfx_emit (unit->code, PFX_SUBUSW, positive.value,
+          add_terms (unit, &negatives, bias, PFX_ADDW)),
+      positive.top, -bias, step);
+  x->error += fabs (x->offset - lo);
+  x->offset = x->lo = lo;
+}
+
+static guint
+count_positive (const PfxFixed *x)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < x->n_terms; i++)
+    count += x->terms[i].unit > 0;
+  return count;
+}
+
 PfxFixed
 pfx_fixed_clamp (PfxFixedUnit *unit, PfxFixed *x, double lo, double hi)
 {
@@ -400,7 +438,10 @@ pfx_fixed_clamp (PfxFixedUnit *unit, PfxFixed *x, double lo, double hi)
 
   PfxFixed result = *x;
   PfxFixedTerm *term = &result.terms[0];
-  if (x->n_terms > 1 && x->hi > hi && x->offset < hi - 0.01 * (x->hi - x->lo)) {
+  double slack = 0.01 * (x->hi - x->lo);
+  if (x->n_terms > 1 && count_positive (x) == 1 && x->offset < lo - slack) {
+    sum_down_to (unit, &result, lo);
+  } else if (x->n_terms > 1 && x->hi > hi && x->offset < hi - slack) {
     sum_up_to (unit, &result, hi);
     /* Sums of one step then share their floor. */
     double slip = hi - (result.offset + TOP * term->unit);
