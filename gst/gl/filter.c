@@ -5,6 +5,7 @@
 
 #include "gl/filter.h"
 
+#include "gl/hdr.h"
 #include "gl/race.h"
 #include "gl/renderer.h"
 #include "host/messages.h"
@@ -240,6 +241,19 @@ propose_allocation (
 }
 
 static gboolean
+answer_query (
+    GstBaseTransform *element, GstPadDirection direction, GstQuery *query)
+{
+  gboolean answered = GST_BASE_TRANSFORM_CLASS (pfx_gl_filter_parent_class)
+                          ->query (element, direction, query);
+
+  if (answered && direction == GST_PAD_SINK &&
+      GST_QUERY_TYPE (query) == GST_QUERY_CAPS)
+    pfx_gl_ask_for_hdr (element->sinkpad, query);
+  return answered;
+}
+
+static gboolean
 gl_start (GstGLBaseFilter *filter)
 {
   g_autoptr (GError) error = NULL;
@@ -302,6 +316,7 @@ pfx_gl_filter_class_init (PfxGlFilterClass *klass)
   element_class->set_context = set_context;
   transform_class->decide_allocation = decide_allocation;
   transform_class->propose_allocation = propose_allocation;
+  transform_class->query = answer_query;
   transform_class->transform_meta = transform_meta;
   transform_class->transform = transform;
   transform_class->stop = stop;

@@ -9,7 +9,8 @@ gl_headers_dep = dependency('gstreamer-gl-prototypes-1.0').partial_dependency(
 
 glpostfx_plugin = shared_module('gstglpostfx',
   files('backend.c', 'device.c', 'filter.c', 'glsl.c', 'glsl-reads.c',
-    'plugin.c', 'program.c', 'race.c', 'renderer.c', 'storage.c', 'textures.c'),
+    'hdr.c', 'plugin.c', 'program.c', 'race.c', 'renderer.c', 'storage.c',
+    'textures.c'),
   dependencies: [core_dep, gst_gl_dep, gl_headers_dep],
   link_depends: core_lib, # so that a registry notices new effects
   gnu_symbol_visibility: 'hidden',

@@ -178,6 +178,37 @@ test_tone_mapping_may_give_eight_bits (void)
 }
 
 static void
+test_hdr_stays_hdr_through_glcolorconvert (void)
+{
+  static const char *const chains[] = { "glpostfxtonemap",
+    "identity ! glpostfxstack effects=postfxtonemap",
+    "glpostfx ! glpostfxtonemap ! glcolorconvert ! glpostfxtonemap" };
+  static const char *const colors[] = { "colorimetry=bt2100-pq",
+    "colorimetry=bt709", "colorimetry=bt2100-hlg" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (chains); i++) {
+    g_autoptr (TestChain) chain = test_chain_new (
+        "glupload ! glcolorconvert ! %s ! glcolorconvert ! " TEST_DOWNLOAD
+        ",format=RGBA",
+        chains[i]);
+
+    for (guint j = 0; j < G_N_ELEMENTS (colors); j++) {
+      g_autoptr (TestFrame) frame =
+          test_frame_new ("P010_10LE", 16, 8, colors[j]);
+      g_autoptr (TestFrame) got = NULL, wanted = NULL;
+
+      test_frame_fill (frame, 560, 512, 512, 0);
+      got = test_chain_push (chain, frame, 0);
+      wanted = test_apply (
+          frame, "postfxtonemap ! capsfilter caps=video/x-raw,format=RGBA");
+      g_test_message ("%s, %s", chains[i], colors[j]);
+      /* Of these, glcolorconvert's own error is the most. */
+      g_assert_cmpuint (test_frame_distance (got, wanted), <=, 4);
+    }
+  }
+}
+
+static void
 test_a_second_stream_reaches_the_gpu (void)
 {
   g_autoptr (GstElement) pipeline = test_pipeline_new (
@@ -408,6 +439,8 @@ main (int argc, char **argv)
       test_outputs_are_pooled_and_fenced);
   g_test_add_func ("/gl/buffers/tone-mapping-may-give-eight-bits",
       test_tone_mapping_may_give_eight_bits);
+  g_test_add_func ("/gl/buffers/hdr-stays-hdr-through-glcolorconvert",
+      test_hdr_stays_hdr_through_glcolorconvert);
   g_test_add_func ("/gl/buffers/a-second-stream-reaches-the-gpu",
       test_a_second_stream_reaches_the_gpu);
   g_test_add_func ("/gl/buffers/a-cropped-texture-is-read-at-its-crop",
