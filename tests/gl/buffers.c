@@ -6,6 +6,7 @@
 #include "twins.h"
 
 #define INVERT "glpostfxshader name=invert code=\"c.rgb = 1 - c.rgb\""
+#define DOWNLOAD_RGBA "glcolorconvert ! " TEST_DOWNLOAD ",format=RGBA"
 #define COLOR 0x605040
 #define INVERTED 0x9fafbf
 
@@ -183,27 +184,29 @@ test_hdr_stays_hdr_through_glcolorconvert (void)
   static const char *const chains[] = { "glpostfxtonemap",
     "identity ! glpostfxstack effects=postfxtonemap",
     "glpostfx ! glpostfxtonemap ! glcolorconvert ! glpostfxtonemap" };
-  static const char *const colors[] = { "colorimetry=bt2100-pq",
-    "colorimetry=bt709", "colorimetry=bt2100-hlg" };
+  static const struct {
+    const char *given, *spelled_out;
+  } streams[] = {
+    { "colorimetry=bt2100-pq", "format=RGB10A2_LE,colorimetry=1:1:14:7" },
+    { "colorimetry=bt709", "format=RGBA" },
+    { "colorimetry=bt2100-hlg", "format=RGB10A2_LE,colorimetry=1:1:15:7" },
+  };
 
   for (guint i = 0; i < G_N_ELEMENTS (chains); i++) {
     g_autoptr (TestChain) chain = test_chain_new (
-        "glupload ! glcolorconvert ! %s ! glcolorconvert ! " TEST_DOWNLOAD
-        ",format=RGBA",
-        chains[i]);
+        "glupload ! glcolorconvert ! %s ! " DOWNLOAD_RGBA, chains[i]);
 
-    for (guint j = 0; j < G_N_ELEMENTS (colors); j++) {
+    for (guint j = 0; j < G_N_ELEMENTS (streams); j++) {
       g_autoptr (TestFrame) frame =
-          test_frame_new ("P010_10LE", 16, 8, colors[j]);
-      g_autoptr (TestFrame) got = NULL, wanted = NULL;
+          test_scene_new ("NV12", 32, 16, streams[j].given, 0);
+      g_autoptr (TestFrame) got = test_chain_push (chain, frame, 0);
+      g_autoptr (TestFrame) wanted = test_apply (frame,
+          "glupload ! glcolorconvert ! video/x-raw(memory:GLMemory),%s ! "
+          "glpostfxtonemap ! " DOWNLOAD_RGBA,
+          streams[j].spelled_out);
 
-      test_frame_fill (frame, 560, 512, 512, 0);
-      got = test_chain_push (chain, frame, 0);
-      wanted = test_apply (
-          frame, "postfxtonemap ! capsfilter caps=video/x-raw,format=RGBA");
-      g_test_message ("%s, %s", chains[i], colors[j]);
-      /* Of these, glcolorconvert's own error is the most. */
-      g_assert_cmpuint (test_frame_distance (got, wanted), <=, 4);
+      g_test_message ("%s, %s", chains[i], streams[j].given);
+      g_assert_cmpuint (test_frame_distance (got, wanted), <=, 1);
     }
   }
 }
