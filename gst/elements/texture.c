@@ -43,9 +43,10 @@ static void
 release_frame (gpointer data)
 {
   GstVideoFrame *frame = data;
+  GstBuffer *buffer = frame->buffer; /* unmapping may forget it */
 
   gst_video_frame_unmap (frame);
-  gst_buffer_unref (frame->buffer);
+  gst_buffer_unref (buffer);
   g_free (frame);
 }
 
@@ -329,8 +330,13 @@ mirror_flush (GstPostfxTexture *self, GstEvent *flush)
     GstEvent *event =
         gst_pad_get_sticky_event (GST_PAD (self->texture_pad), lost[i], 0);
 
-    if (event)
-      parent_class->sink_event (aggregator, self->texture_pad, event);
+    if (!event)
+      continue;
+    /* Both ends of the queue need the segment, or it never counts as full. */
+    if (lost[i] == GST_EVENT_SEGMENT)
+      parent_class->sink_event_pre_queue (
+          aggregator, self->texture_pad, gst_event_ref (event));
+    parent_class->sink_event (aggregator, self->texture_pad, event);
   }
 }
 
