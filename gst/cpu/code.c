@@ -39,6 +39,7 @@ pfx_code_new (void)
       g_array_sized_new (FALSE, FALSE, sizeof (PfxInstruction), 256);
   code->parameters = g_array_new (FALSE, FALSE, sizeof (PfxParameter));
   code->accesses = g_array_new (FALSE, FALSE, sizeof (PfxAccess));
+  code->taps = g_array_new (FALSE, FALSE, sizeof (PfxTap));
   code->copies = g_array_new (FALSE, FALSE, sizeof (PfxCopy));
   for (guint i = 0; i < PFX_N_TABLES; i++)
     code->hoists[i] = g_array_new (FALSE, FALSE, sizeof (PfxHoist));
@@ -51,6 +52,7 @@ pfx_code_free (PfxCode *code)
   g_array_unref (code->instructions);
   g_array_unref (code->parameters);
   g_array_unref (code->accesses);
+  g_array_unref (code->taps);
   g_array_unref (code->copies);
   for (guint i = 0; i < PFX_N_TABLES; i++)
     g_array_unref (code->hoists[i]);
@@ -210,13 +212,15 @@ pfx_code_shape (const PfxCode *code)
       code->instructions->len * sizeof (PfxInstruction));
   g_byte_array_append (shape, (const guint8 *) code->accesses->data,
       code->accesses->len * sizeof (PfxAccess));
+  g_byte_array_append (shape, (const guint8 *) code->taps->data,
+      code->taps->len * sizeof (PfxTap));
   return g_byte_array_free_to_bytes (shape);
 }
 
 guint
 pfx_code_cost (const PfxCode *code)
 {
-  guint cost = code->copies->len;
+  guint cost = code->copies->len + code->taps->len;
 
   for (gint value = 0; value < (gint) code->instructions->len; value++) {
     const PfxInstruction *instruction = pfx_code_at (code, value);

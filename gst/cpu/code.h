@@ -75,6 +75,8 @@ typedef struct {
   gint byte; /* of lane 0 in its row */
   gint x_parameter, x_step; /* moves `byte` by a number of samples */
   gint y_parameter, y_stride, y_offset; /* the row: one or the other */
+  gint code_size, shift,
+      depth; /* of the codes, if a picked row makes floats of them */
   gint slide; /* lanes into a picked row */
   gint table, hoist; /* also the positions of a stretched row */
   gint channel; /* the id of a stretched CHANNEL; or the PfxOp of a gather */
@@ -82,13 +84,21 @@ typedef struct {
 
 PfxAccess pfx_table_access (PfxTableKind table, gint hoist, gint size);
 
+#define PFX_MAX_FACTORS 3
+
+/* A row of floats, times some parameters. A FILTER's last has no access. */
+typedef struct {
+  gint access, negative, n_factors;
+  gint factors[PFX_MAX_FACTORS];
+} PfxTap;
+
 /* A plane that stays as it is in the input. */
 typedef struct {
   gint plane, pitch, block_rows;
 } PfxCopy;
 
 typedef struct {
-  GArray *instructions, *parameters, *accesses, *copies;
+  GArray *instructions, *parameters, *accesses, *taps, *copies;
   GArray *hoists[PFX_N_TABLES];
   gboolean narrow; /* of the instructions that are emitted next */
   gboolean uses_ranges; /* so other values need other code */

@@ -141,3 +141,61 @@ PFX_VECTORISED void pfx_quantise (guint16 *restrict result,
                                         G_MAXUINT16) +
         0.5f);
 }
+
+PFX_VECTORISED void
+pfx_widen (float *restrict result, const void *restrict words, gint size,
+    guint shift, guint depth, gint n)
+{
+  guint32 mask = (1u << depth) - 1;
+
+  for (gint i = 0; size == 1 && i < n; i++)
+    result[i] = ((const guint8 *) words)[i];
+  for (gint i = 0; size == 2 && i < n; i++) {
+    guint16 word;
+
+    memcpy (&word, (const guint16 *) words + i, sizeof word);
+    result[i] = (float) (gint32) (word >> shift & mask);
+  }
+  for (gint i = 0; size == 4 && i < n; i++) {
+    guint32 word;
+
+    memcpy (&word, (const guint32 *) words + i, sizeof word);
+    result[i] = (float) (gint32) (word >> shift & mask);
+  }
+}
+
+PFX_INLINE void
+weigh (float *result, const float *const *rows, const float *weights,
+    guint n_rows, gint at, gint n_vectors)
+{
+  PfxFloats sums[8] = { 0 };
+
+  for (guint k = 0; k < n_rows; k++) {
+#pragma GCC unroll 8
+    for (gint v = 0; v < n_vectors; v++)
+      sums[v] += ((const PfxFloats *) (rows[k] + at))[v] * weights[k];
+  }
+#pragma GCC unroll 8
+  for (gint v = 0; v < n_vectors; v++)
+    ((PfxFloats *) (result + at))[v] = sums[v];
+}
+
+PFX_VECTORISED void
+pfx_weigh (float *result, const float *const *rows, const float *weights,
+    guint n_rows, gint n)
+{
+  gint i = 0;
+
+  for (; i + 8 * PFX_LANES <= n; i += 8 * PFX_LANES)
+    weigh (result, rows, weights, n_rows, i, 8);
+  for (; i + PFX_LANES <= n; i += PFX_LANES)
+    weigh (result, rows, weights, n_rows, i, 1);
+  /* In a vector too, so that every lane is rounded alike. */
+  for (; i < n; i++) {
+    PfxFloats sum = { 0 };
+
+    for (guint k = 0; k < n_rows; k++)
+      sum += (PfxFloats){ rows[k][i] } * weights[k];
+    result[i] = sum[0];
+  }
+}

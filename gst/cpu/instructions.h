@@ -88,6 +88,7 @@ typedef enum {
   PFX_PARAMETER, /* the same in every lane: parameter imm */
   PFX_LOAD, /* the lanes of access imm, which lie side by side */
   PFX_PICK, /* the lanes of access imm, which lie apart */
+  PFX_FILTER, /* the weighted sum of the taps from imm on */
   PFX_COUNT, /* each lane's number, as a float */
   /* Reads image access imm; its results are the PARTs after it. A SAMPLE's
    * third operand, if any, is a scalar that is false when all lanes read one
@@ -124,6 +125,12 @@ void pfx_pick (
     void *result, const guint8 *first, gint size, gint pitch, gint n);
 void pfx_weave (
     guint8 *result, void *const *strands, gint n_strands, gint size, gint n);
+/* The `depth` bits from bit `shift` of each word, as a float. */
+void pfx_widen (float *result, const void *words, gint size, guint shift,
+    guint depth, gint n);
+/* The result may be the first of the rows. */
+void pfx_weigh (float *result, const float *const *rows, const float *weights,
+    guint n_rows, gint n);
 /* Each value as (value - zero) * gain, rounded into 16 bits. */
 void pfx_quantise (
     guint16 *result, const float *values, float zero, float gain, gint n);

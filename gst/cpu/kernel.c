@@ -164,6 +164,7 @@ pfx_kernel_describe (
 {
   static const char *const own_names[] = { [PFX_PICK - PFX_N_ARITHMETIC] =
                                                "PICK",
+    [PFX_FILTER - PFX_N_ARITHMETIC] = "FILTER",
     [PFX_GATHER - PFX_N_ARITHMETIC] = "GATHER",
     [PFX_STORE - PFX_N_ARITHMETIC] = "STORE",
     [PFX_WEAVE - PFX_N_ARITHMETIC] = "WEAVE",

@@ -64,7 +64,11 @@ pfx_float_of (PfxLowering *lowering, const PfxNode *node)
 
   if (*value != PFX_NONE)
     return *value;
-  if (is_code_scan (lowering, node))
+  if (is_code_scan (lowering, node) &&
+      pfx_scan_has_float_row (lowering->outline, node))
+    *value =
+        pfx_emit_load (lowering->code, pfx_float_row_access (lowering, node));
+  else if (is_code_scan (lowering, node))
     *value = pfx_emit (
         lowering->code, PFX_ITOF, scan_code (lowering, node), PFX_NONE);
   else if (node->op == PFX_OP_SCAN &&
@@ -207,22 +211,38 @@ lower_operation (PfxLowering *lowering, const PfxNode *node)
   }
 }
 
+static void
+mark_operands (const PfxOutline *outline, const PfxNode *node, guint8 *marks)
+{
+  g_autoptr (GArray) summands = pfx_find_filter (outline, node);
+
+  for (guint i = 0; i < (summands ? summands->len : pfx_ops[node->op].arity);
+       i++)
+    marks[pfx_outline_place (outline,
+        summands ? g_array_index (summands, PfxSummand, i).node
+                 : node->args[i])] = TRUE;
+}
+
 void
 pfx_lower_floats (PfxLowering *lowering, guint8 *marks)
 {
   const PfxOutline *outline = lowering->outline;
 
   for (guint i = outline->order->len; i-- > 0;) {
-    const PfxNode *node = outline->order->pdata[i];
-
-    marks[i] = marks[i] && !pfx_outline_is_leaf (outline, node);
-    for (guint j = 0; marks[i] && j < pfx_ops[node->op].arity; j++)
-      marks[pfx_outline_place (outline, node->args[j])] = TRUE;
-  }
-  for (guint i = 0; i < outline->order->len; i++)
+    marks[i] =
+        marks[i] && !pfx_outline_is_leaf (outline, outline->order->pdata[i]);
     if (marks[i])
-      lowering->floats[i] =
-          lower_operation (lowering, outline->order->pdata[i]);
+      mark_operands (outline, outline->order->pdata[i], marks);
+  }
+  for (guint i = 0; i < outline->order->len; i++) {
+    const PfxNode *node = outline->order->pdata[i];
+    g_autoptr (GArray) summands =
+        marks[i] ? pfx_find_filter (outline, node) : NULL;
+
+    if (marks[i])
+      lowering->floats[i] = summands ? pfx_lower_filter (lowering, summands)
+                                     : lower_operation (lowering, node);
+  }
 }
 
 static gint
@@ -251,6 +271,14 @@ pfx_hoisted_float_of (PfxLowering *lowering, PfxHoist hoist)
   return hoist.size == 2 ? value : pfx_emit (code, PFX_LOWB, value, PFX_NONE);
 }
 
+/* A filter takes in its operands. */
+static gboolean
+is_lowered (const PfxLowering *lowering, const PfxNode *node)
+{
+  return lowering->floats[pfx_outline_place (lowering->outline, node)] !=
+      PFX_NONE;
+}
+
 /* The node's nearest integer, under the bits of PFX_ROUNDER. A clamp to whole
  * numbers is done afterwards, so that a whole offset before it can join the
  * rounding. */
@@ -262,7 +290,7 @@ rounded (PfxLowering *lowering, const PfxNode *node)
   gboolean is_whole = (node->op == PFX_OP_ADD || node->op == PFX_OP_MIN ||
                           node->op == PFX_OP_MAX) &&
       !pfx_outline_is_leaf (lowering->outline, node) &&
-      operand->op == PFX_OP_CONST &&
+      is_lowered (lowering, node->args[0]) && operand->op == PFX_OP_CONST &&
       fabs (operand->range.lo - round (operand->range.lo)) < 1e-6 &&
       fabs (operand->range.lo) <= G_MAXUINT16;
   guint32 rounder = pfx_float_bits (
@@ -323,10 +351,11 @@ pfx_lower_to_float (const PfxOutline *outline)
 {
   const PfxTask *task = &outline->task;
   g_auto (PfxLowering) lowering;
-  g_autofree guint8 *marks = g_malloc (outline->order->len);
+  g_autofree guint8 *marks = g_malloc0 (outline->order->len);
 
   pfx_lowering_init (&lowering, outline);
-  memset (marks, TRUE, outline->order->len);
+  for (guint i = 0; i < outline->roots->len; i++)
+    marks[pfx_outline_place (outline, outline->roots->pdata[i])] = TRUE;
   pfx_lower_floats (&lowering, marks);
   if (task->block)
     pfx_lower_stores (&lowering, 4, pack_word, &lowering);

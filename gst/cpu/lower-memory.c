@@ -70,8 +70,8 @@ word_size (gint pitch, gint most)
   return most;
 }
 
-gint
-pfx_lower_scan (
+static PfxAccess
+scan_access (
     PfxLowering *lowering, const PfxNode *scan, gint most, guint *shift)
 {
   const PfxChannel *channel = pfx_channel_read_by (lowering, scan);
@@ -96,16 +96,66 @@ pfx_lower_scan (
   }
   *shift = 8 * (byte - access.byte) + channel->shift;
 
-  gint slide = (gint) floor ((double) access.byte / access.pitch);
-  if (access.pitch > access.size && access.x_parameter == PFX_NONE &&
-      ABS (slide) <= PFX_MAX_SLIDE &&
+  return access;
+}
+
+static gboolean
+can_pick (const PfxOutline *outline, const PfxNode *scan)
+{
+  const PfxNode *offset = scan->args[2];
+
+  return offset->op == PFX_OP_CONST &&
+      fabs (offset->range.lo) < (PFX_MAX_SLIDE - 1) * PFX_SCAN_STRIDE (scan) &&
       g_hash_table_contains (
-          lowering->outline->surveyed, GINT_TO_POINTER (access.image))) {
-    access.kind = PFX_ACCESS_PICKED;
-    access.slide = slide;
-    access.byte -= slide * access.pitch;
-  }
+          outline->surveyed, GUINT_TO_POINTER (scan->args[0]->index / 4));
+}
+
+static PfxAccess
+picked (PfxAccess access)
+{
+  access.kind = PFX_ACCESS_PICKED;
+  access.slide = (gint) floor ((double) access.byte / access.pitch);
+  access.byte -= access.slide * access.pitch;
+  return access;
+}
+
+gint
+pfx_lower_scan (
+    PfxLowering *lowering, const PfxNode *scan, gint most, guint *shift)
+{
+  PfxAccess access = scan_access (lowering, scan, most, shift);
+
+  if (access.pitch > access.size && can_pick (lowering->outline, scan))
+    access = picked (access);
   return pfx_emit_load (lowering->code, access);
+}
+
+gboolean
+pfx_scan_has_float_row (const PfxOutline *outline, const PfxNode *scan)
+{
+  guint index = scan->args[0]->index;
+  const PfxPlanImage *image = pfx_plan_image (outline->task.plan, index / 4);
+  const PfxChannel *channel = &image->layout.channels[index % 4];
+
+  return can_pick (outline, scan) ||
+      (image->role == PFX_ROLE_TARGET && channel->size == sizeof (float) &&
+          PFX_SCAN_STRIDE (scan) == 1);
+}
+
+PfxAccess
+pfx_float_row_access (PfxLowering *lowering, const PfxNode *scan)
+{
+  const PfxChannel *channel = pfx_channel_read_by (lowering, scan);
+  guint shift;
+  PfxAccess access = scan_access (lowering, scan, 4, &shift);
+
+  if (channel->size == sizeof (float))
+    return access.pitch == access.size ? access : picked (access);
+  access.code_size = access.size;
+  access.shift = (gint) shift;
+  access.depth = channel->depth;
+  access.size = sizeof (float);
+  return picked (access);
 }
 
 /* One row of one plane of a block. */

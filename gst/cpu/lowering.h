@@ -24,7 +24,7 @@ typedef struct {
   GHashTable *cached; /* static nodes that come from a table */
   GPtrArray *order; /* down to what is uniform, hoisted or a row of an image */
   GHashTable *places; /* node to its place in the order */
-  guint *uses; /* by place */
+  guint *uses, *taps; /* by place */
   GHashTable
       *surveyed; /* indices of the images that are scanned beside the block */
   GHashTable *gathers; /* a read to the channels that are read with it */
@@ -66,6 +66,12 @@ gint pfx_lower_import (PfxLowering *lowering, const PfxNode *node, gint size);
 gint pfx_lower_scan (
     PfxLowering *lowering, const PfxNode *scan, gint most, guint *shift);
 
+/* Whether a SCAN's lanes lie side by side as floats, or are worth caching so.
+ */
+gboolean pfx_scan_has_float_row (
+    const PfxOutline *outline, const PfxNode *scan);
+PfxAccess pfx_float_row_access (PfxLowering *lowering, const PfxNode *scan);
+
 /* A sample within a stored word. */
 typedef struct {
   const PfxNode *node;
@@ -79,6 +85,19 @@ typedef gint (*PfxPack) (
 /* Stores the task's block, in words of at most `most` bytes from `pack`. */
 void pfx_lower_stores (
     PfxLowering *lowering, gint most, PfxPack pack, gpointer data);
+
+/* lower-filter.c */
+
+typedef struct {
+  const PfxNode *node, *factors[PFX_MAX_FACTORS];
+  guint n_factors;
+  gboolean negative;
+} PfxSummand;
+
+void pfx_outline_count_taps (PfxOutline *outline);
+/* The summands of a node that is worth a FILTER, or NULL. */
+GArray *pfx_find_filter (const PfxOutline *outline, const PfxNode *root);
+gint pfx_lower_filter (PfxLowering *lowering, const GArray *summands);
 
 /* lower-float.c */
 

@@ -212,6 +212,7 @@ pfx_outline_new (const PfxTask *task)
     choose_cached (outline);
   outline->order = find_order (outline);
   count_uses (outline);
+  pfx_outline_count_taps (outline);
   return outline;
 }
 
@@ -225,6 +226,7 @@ pfx_outline_free (PfxOutline *outline)
   g_hash_table_unref (outline->surveyed);
   g_hash_table_unref (outline->gathers);
   g_free (outline->uses);
+  g_free (outline->taps);
   g_free (outline);
 }
 

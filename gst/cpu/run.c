@@ -11,6 +11,7 @@
 #define MIN_STRIP 256
 #define MAX_STRIP 2048
 #define GRAIN 32
+#define MAX_ROWS 32 /* of one turn of a filter */
 #define N_SPLATS 4
 #define CACHE_LINE 64
 
@@ -309,6 +310,34 @@ run_gather (PfxCursor *cursor, gint index, gint n)
 }
 
 static void
+run_filter (PfxCursor *cursor, const PfxTap *tap, float *result, gint x, gint n)
+{
+  const float *rows[MAX_ROWS];
+  float weights[MAX_ROWS];
+
+  for (guint n_rows = 0; tap->access != PFX_NONE; tap++) {
+    const PfxSite *site = &cursor->sites[tap->access];
+    float weight = tap->negative ? -1 : 1;
+
+    for (gint i = 0; i < tap->n_factors; i++)
+      weight *= pfx_bits_float (cursor->parameters[tap->factors[i]]);
+    weights[n_rows] = weight;
+    rows[n_rows++] =
+        (const float *) find_lanes (cursor, site, x, n, cursor->wide);
+
+    /* There is room to copy one row at a time; the sum so far then goes on as a
+     * row. */
+    if (n_rows == MAX_ROWS || tap[1].access == PFX_NONE ||
+        !pfx_site_is_direct (site, x, n)) {
+      pfx_weigh (result, rows, weights, n_rows, n);
+      rows[0] = result;
+      weights[0] = 1;
+      n_rows = 1;
+    }
+  }
+}
+
+static void
 widen_span (PfxSpan *span, const guint32 *open, gint x, gint n)
 {
   gint first = 0;
@@ -336,6 +365,10 @@ run_instruction (PfxCursor *cursor, gint index, gint row, gint x, gint n)
     case PFX_PICK:
       pfx_pick (result, find_lanes (cursor, value->site, x, n, cursor->wide),
           in->size, value->site->pitch, n);
+      break;
+    case PFX_FILTER:
+      run_filter (cursor, &g_array_index (run->code->taps, PfxTap, in->imm),
+          result, x, n);
       break;
     case PFX_COUNT:
       for (gint i = 0; i < n; i++)

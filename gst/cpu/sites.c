@@ -77,7 +77,8 @@ caches_alike (const PfxAccess *a, const PfxAccess *b)
 {
   return a->kind == b->kind && a->image == b->image && a->plane == b->plane &&
       a->byte == b->byte && a->pitch == b->pitch && a->channel == b->channel &&
-      a->hoist == b->hoist && a->size == b->size && a->repeats == b->repeats;
+      a->hoist == b->hoist && a->size == b->size && a->shift == b->shift &&
+      a->depth == b->depth && a->repeats == b->repeats;
 }
 
 void
@@ -183,13 +184,36 @@ fill_stretch (
 }
 
 static void
+pick_lanes (const PfxAccess *access, guint8 *lanes, const guint8 *first, gint n)
+{
+  guint32 codes[PFX_SCRATCH_LANES];
+
+  if (!access->code_size) {
+    pfx_pick (lanes, first, access->size, access->pitch, n);
+    return;
+  }
+  for (gint x = 0, batch; x < n; x += batch) {
+    const void *words = first + (gsize) x * access->pitch;
+
+    batch =
+        access->pitch == access->code_size ? n : MIN (n - x, PFX_SCRATCH_LANES);
+    if (access->pitch != access->code_size) {
+      pfx_pick (codes, words, access->code_size, access->pitch, batch);
+      words = codes;
+    }
+    pfx_widen ((float *) lanes + x, words, access->code_size, access->shift,
+        access->depth, batch);
+  }
+}
+
+static void
 fill_picked (
     const PfxSite *site, const PfxRun *run, guint8 *lanes, void *scratch)
 {
   const PfxAccess *access = &site->access;
   const guint8 *row = site->origin + site->y * site->stride;
-  gint room =
-      site->extent.whole_bytes + site->margin - access->size - access->byte;
+  gint size = access->code_size ? access->code_size : access->size;
+  gint room = site->extent.whole_bytes + site->margin - size - access->byte;
   PfxSpan inside = { -(site->margin / access->pitch),
     room < 0 ? 0 : room / access->pitch + 1 };
   gint end = run->lanes + site->slides.end;
@@ -206,9 +230,9 @@ fill_picked (
     if (!is_inside)
       pfx_extend_row (scratch, row, &run->images[access->image].layout,
           access->plane, access->repeats, start,
-          (n - 1) * access->pitch + access->size);
-    pfx_pick (lanes + (gsize) (x + PFX_MAX_SLIDE) * access->size,
-        is_inside ? row + start : scratch, access->size, access->pitch, n);
+          (n - 1) * access->pitch + size);
+    pick_lanes (access, lanes + (gsize) (x + PFX_MAX_SLIDE) * access->size,
+        is_inside ? row + start : scratch, n);
   }
 }
 

@@ -24,10 +24,9 @@ typedef struct {
  * must not grow afterwards. */
 PfxEvaluation *pfx_evaluation_new (const PfxGraph *graph, PfxNode *const *roots,
     guint n_roots, guint n_inputs);
-void pfx_evaluation_free (PfxEvaluation *evaluation);
+void pfx_evaluation_free (PfxEvaluation *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfxEvaluation, pfx_evaluation_free)
 
 /* Both take all the inputs, by index. Returns whether the guards hold. */
-gboolean pfx_evaluation_set_values (
-    PfxEvaluation *evaluation, const double *inputs);
-void pfx_evaluation_set_time (PfxEvaluation *evaluation, const double *inputs);
+gboolean pfx_evaluation_set_values (PfxEvaluation *self, const double *inputs);
+void pfx_evaluation_set_time (PfxEvaluation *self, const double *inputs);

@@ -142,7 +142,7 @@ typedef struct {
 
 const PfxGuard *pfx_graph_guards (const PfxGraph *graph, guint *n_guards);
 /* `ranges` is indexed by node id. */
-gboolean pfx_guard_holds (const PfxGuard *guard, const PfxRange *ranges);
+gboolean pfx_guard_holds (const PfxGuard *entry, const PfxRange *ranges);
 
 /* Walking. Graphs can be too deep for recursion, so use these. */
 

@@ -225,7 +225,8 @@ static const Filter filters[] = {
       warped },
   { "one-row-and-one-column",
       PASS ("",
-          "(At (_MainTex, x, 2) + At (_MainTex, _K * 0.9, y) + At (_MainTex, 4, 1)) "
+          "(At (_MainTex, x, 2) + At (_MainTex, _K * 0.9, y) + At (_MainTex, "
+          "4, 1)) "
           "/ 3"),
       one_row_and_one_column },
   { "two-passes",
