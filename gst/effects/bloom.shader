@@ -61,15 +61,18 @@ Shader "Bloom" {
       return signal * signal * (signal + 11 / 9.0);
     }
 
-    // The light by which a pixel's brightest channel passes the threshold. The
-    // knee is a parabola.
+    static const float Cutoff = pow (_Threshold, SDR_GAMMA) * Peak / Unit;
+    static const float Knee = Cutoff * _Knee;
+    static const float ExcessUnit = Knee > 1e-6 ? Unit / (2 * Knee) : Unit;
+
+    // The light by which a pixel's brightest channel passes the threshold, in
+    // ExcessUnits. The knee is a parabola.
     float Excess (float3 c)
     {
-      float threshold = pow (_Threshold, SDR_GAMMA) * Peak / Unit, knee = threshold * _Knee;
-      float over = max (Light (min (Brightest (c), 1)) - (threshold - knee), 0);
-      float eased = min (over, 2 * knee);
+      float over = max (Light (min (Brightest (c), 1)) - (Cutoff - Knee), 0);
+      float eased = min (over, 2 * Knee);
 
-      return knee > 1e-6 ? eased * (2 * over - eased) * (Unit / (4 * knee)) : over * Unit;
+      return Knee > 1e-6 ? eased * (over - eased / 2) : over;
     }
 
     // Colour times excess, and excess, which is taken before anything is
@@ -93,7 +96,7 @@ Shader "Bloom" {
             }
           sum += colors / colors.a * excess;
         }
-      return sum / (Box.x * Box.y);
+      return sum * (ExcessUnit / (Box.x * Box.y));
     }
 
     float4 Down0 (v2f_img i) : SV_Target
