@@ -7,6 +7,9 @@
 
 #include <math.h>
 
+/* Reads search one another for a cached row, which thousands cannot afford. */
+#define MOST_NODES_WITH_CACHED_FLOATS 2000
+
 const PfxChannel *
 pfx_channel_read_by (const PfxLowering *lowering, const PfxNode *read)
 {
@@ -137,7 +140,8 @@ pfx_scan_has_float_row (const PfxOutline *outline, const PfxNode *scan)
   const PfxPlanImage *image = pfx_plan_image (outline->task.plan, index / 4);
   const PfxChannel *channel = &image->layout.channels[index % 4];
 
-  return can_pick (outline, scan) ||
+  return (outline->order->len <= MOST_NODES_WITH_CACHED_FLOATS &&
+             can_pick (outline, scan)) ||
       (image->role == PFX_ROLE_TARGET && channel->size == sizeof (float) &&
           PFX_SCAN_STRIDE (scan) == 1);
 }
