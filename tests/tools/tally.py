@@ -15,6 +15,7 @@ from typing import Any, Iterator
 SKIPPED, PASSED, FAILED = range(3)
 TAP_LINE = re.compile(r"^(ok|not ok) (\d*) *(\S*).*?(# SKIP.*)?$", re.M)
 OUTCOMES = {"OK": PASSED, "EXPECTEDFAIL": PASSED, "SKIP": SKIPPED}
+LAST_LINES = 20
 
 
 def cases(program: dict[str, Any]) -> Iterator[tuple[str, int]]:
@@ -39,7 +40,11 @@ def main() -> int:
     outcomes = dict.fromkeys(options.failed, FAILED)
     for log in options.logs:
         for line in log.read_text(errors="replace").splitlines():
-            for name, outcome in cases(json.loads(line)):
+            program = json.loads(line)
+            if program["result"] not in OUTCOMES:
+                print(f"--- {program['name']} in {log}, last words:",
+                      *program.get("stderr", "").splitlines()[-LAST_LINES:], sep="\n")
+            for name, outcome in cases(program):
                 outcomes[name] = max(outcome, outcomes.get(name, SKIPPED))
 
     for name, outcome in outcomes.items():
