@@ -11,10 +11,11 @@
 
 #include <stdatomic.h>
 
-static G_DEFINE_QUARK (postfx_host, host) static G_DEFINE_QUARK (
-    postfx_kind, kind)
+static G_DEFINE_QUARK (postfx_host, host);
+static G_DEFINE_QUARK (postfx_kind, kind);
 
-    PfxHost *pfx_host_of (gpointer element)
+PfxHost *
+pfx_host_of (gpointer element)
 {
   return g_object_get_qdata (element, host_quark ());
 }

@@ -12,10 +12,12 @@ typedef struct {
 
 static _Thread_local Offer *current_offer;
 
-static G_DEFINE_QUARK (postfx_family, family) static G_DEFINE_QUARK (
-    postfx_see_through, see_through) static G_DEFINE_QUARK (postfx_offer, offer)
+static G_DEFINE_QUARK (postfx_family, family);
+static G_DEFINE_QUARK (postfx_see_through, see_through);
+static G_DEFINE_QUARK (postfx_offer, offer);
 
-    void pfx_fusion_open (GstPad *pad, gconstpointer family)
+void
+pfx_fusion_open (GstPad *pad, gconstpointer family)
 {
   g_object_set_qdata (G_OBJECT (pad), family_quark (), (gpointer) family);
 }

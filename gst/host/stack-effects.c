@@ -17,9 +17,10 @@ typedef enum {
   STEP_MATERIAL
 } Step;
 
-static G_DEFINE_QUARK (postfx_recipe, recipe)
+static G_DEFINE_QUARK (postfx_recipe, recipe);
 
-    static Step step_of (const PfxAssignment *assignment)
+static Step
+step_of (const PfxAssignment *assignment)
 {
   if (g_ascii_strcasecmp (assignment->key.text, "name") == 0)
     return STEP_NAME;
