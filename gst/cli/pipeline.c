@@ -2,6 +2,8 @@
 
 #include "cli/pipeline.h"
 
+#include <gst/base/gstbasetransform.h>
+
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
@@ -260,9 +262,15 @@ void
 pfx_branch_make_upright (PfxBranch *branch)
 {
   pfx_branch_add (branch, "videoconvert", "n-threads", "0", NULL);
-  if (pfx_branch_add (branch, "videoflip", "video-direction", "auto", NULL))
-    gst_pad_add_probe (branch->end, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM,
-        drop_orientation, NULL, NULL);
+
+  GstElement *flip =
+      pfx_branch_add (branch, "videoflip", "video-direction", "auto", NULL);
+  if (!flip)
+    return;
+  /* GStreamer 1.22's copies each frame until a tag changes its direction. */
+  gst_base_transform_set_passthrough (GST_BASE_TRANSFORM (flip), TRUE);
+  gst_pad_add_probe (branch->end, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM,
+      drop_orientation, NULL, NULL);
 }
 
 void
