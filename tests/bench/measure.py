@@ -25,6 +25,7 @@ class Setup(NamedTuple):
     timer: Path
     seconds: float
     ffmpeg: str
+    core: int | None = None  # for one thread; else the last
 
 
 class Timing(NamedTuple):
@@ -35,8 +36,9 @@ class Timing(NamedTuple):
     peak_mb: float
 
 
-def run_on(n_cores: int, env: dict[str, str], *command: str) -> subprocess.CompletedProcess[str]:
-    cores = sorted(os.sched_getaffinity(0))[-n_cores:]
+def run_on(setup: Setup, n_cores: int, env: dict[str, str],
+           *command: str) -> subprocess.CompletedProcess[str]:
+    cores = sorted(os.sched_getaffinity(0))[-n_cores:] if setup.core is None else [setup.core]
     if len(cores) < n_cores:
         raise DidNotRun(f"needs {n_cores} cores")
     done = subprocess.run(["taskset", "-c", ",".join(map(str, cores)), *command], text=True,
@@ -59,7 +61,7 @@ class Chain:
     def timing(self, setup: Setup, frame: Frame) -> Timing:
         text = re.sub(r"(^|! )(postfx\w*)", rf"\1\2 n-threads={self.threads}", self.text)
         done = run_on(
-            self.threads, dict(self.env), str(setup.timer), f"--seconds={setup.seconds}",
+            setup, self.threads, dict(self.env), str(setup.timer), f"--seconds={setup.seconds}",
             *["--shared"] * self.shared, f"{frame.caps},framerate=30/1", str(frame_file(frame)),
             with_files(text, frame.size))
         return Timing(**json.loads(done.stdout))
@@ -80,7 +82,8 @@ class FFmpeg:
         """Processor time: a long run less a short one, so that start-up cancels."""
         def total(frames: int) -> float:
             done = run_on(
-                1, {}, setup.ffmpeg, "-nostats", "-benchmark", "-filter_complex_threads", "1",
+                setup, 1, {}, setup.ffmpeg, "-nostats", "-benchmark",
+                "-filter_complex_threads", "1",
                 "-f", "rawvideo", "-pix_fmt", PIX_FMT[frame.format], "-s", frame.size, "-r", "30",
                 "-i", str(frame_file(frame)), "-i", with_files("texture.png", frame.size),
                 "-filter_complex", f"[0]loop={frames}:1[v];{with_files(self.graph, frame.size)}",
@@ -102,7 +105,7 @@ class Transcode:
         words = [setup.ffmpeg if word == "ffmpeg" else with_files(word, frame.size)
                  for word in self.words]
         before = os.times()
-        run_on(1, {}, *words)
+        run_on(setup, 1, {}, *words)
         after = os.times()
         return 1e3 * (after.children_user + after.children_system - before.children_user
                       - before.children_system) / CLIP_FRAMES

@@ -11,8 +11,8 @@
 #include <sys/resource.h>
 
 enum {
-  WARM_UP = 3,
-  MIN_FRAMES = 7,
+  WARM_UP = 2,
+  MIN_FRAMES = 3,
   MAX_FRAMES = 2000,
   RING = 4,
   FPS = 30
@@ -120,7 +120,7 @@ main (int argc, char **argv)
   printf ("{\"wall_ms\": %.5f, \"cpu_ms\": %.5f, \"first_ms\": %.2f, "
           "\"page_faults\": %.2f, \"peak_mb\": %.1f}\n",
       bench_median (wall, n), bench_median (cpu, n), first_ms,
-      page_faults / (n - RING), peak_mb ());
+      n > RING ? page_faults / (n - RING) : 0, peak_mb ());
   gst_harness_teardown (harness);
   return EXIT_SUCCESS;
 }
