@@ -2,6 +2,11 @@
 
 #include "graph/affine.h"
 
+#include <math.h>
+
+/* Far above the rounding errors of a coordinate in doubles. */
+#define SLACK 1e-9
+
 GHashTable *
 pfx_affine_memo_new (void)
 {
@@ -90,4 +95,24 @@ pfx_affine_join (PfxGraph *graph, const PfxAffine *affine, gint without_axis)
       sum = pfx_op (graph, ADD, sum,
           pfx_op (graph, MUL, affine->positions[axis], affine->slopes[axis]));
   return pfx_op (graph, ADD, sum, affine->other);
+}
+
+PfxNode *
+pfx_affine_floor (PfxGraph *graph, GHashTable *memo, PfxNode *node)
+{
+  if (pfx_rate (node) != PFX_RATE_ROW && pfx_rate (node) != PFX_RATE_COLUMN)
+    return NULL;
+
+  PfxAffine affine = pfx_affine_split (graph, memo, node);
+  if (affine.other != pfx_float (graph, 0) || affine.uniform->deps)
+    return NULL;
+  for (guint axis = 0; axis < 2; axis++) {
+    double slope = affine.slopes[axis]->range.lo;
+
+    if (affine.slopes[axis]->deps || !(fabs (slope - round (slope)) < SLACK))
+      return NULL;
+    affine.slopes[axis] = pfx_float (graph, round (slope));
+  }
+  affine.uniform = pfx_float (graph, floor (affine.uniform->range.lo + SLACK));
+  return pfx_affine_join (graph, &affine, -1);
 }

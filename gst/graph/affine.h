@@ -22,3 +22,7 @@ PfxAffine pfx_affine_split (PfxGraph *graph, GHashTable *memo, PfxNode *node);
 /* The sum of its parts; without the slope of one axis, unless that is -1. */
 PfxNode *pfx_affine_join (
     PfxGraph *graph, const PfxAffine *affine, gint without_axis);
+
+/* The floor of a node that steps by whole numbers from one position to the
+ * next, as such a sum; else NULL. */
+PfxNode *pfx_affine_floor (PfxGraph *graph, GHashTable *memo, PfxNode *node);

@@ -16,6 +16,7 @@ pfx_evaluation_new (
   self->graph = graph;
   self->ranges = g_new (PfxRange, size);
   self->values = g_new (double, size);
+  self->moved = g_malloc0 (size);
   self->on_values = g_ptr_array_new ();
   self->on_time = g_ptr_array_new ();
   self->inputs = g_new0 (double, n_inputs);
@@ -57,6 +58,7 @@ pfx_evaluation_free (PfxEvaluation *self)
 {
   g_free (self->ranges);
   g_free (self->values);
+  g_free (self->moved);
   g_ptr_array_unref (self->on_values);
   g_ptr_array_unref (self->on_time);
   g_free (self->inputs);
@@ -90,6 +92,29 @@ range_of (const PfxEvaluation *self, const PfxNode *node)
   return args[0];
 }
 
+/* Returns whether the node's range changed. Most of a graph does not depend on
+ * the one value that is animated. */
+static gboolean
+update (PfxEvaluation *self, const PfxNode *node, const double *inputs)
+{
+  PfxRange *range = &self->ranges[node->id], old = *range;
+  gboolean is_stale = node->op == PFX_OP_INPUT;
+
+  for (guint i = 0; i < PFX_MAX_ARITY && node->args[i]; i++)
+    is_stale |= self->moved[node->args[i]->id];
+  if (!is_stale)
+    return FALSE;
+  if (!pfx_is_settled (node)) {
+    *range = range_of (self, node);
+  } else {
+    self->values[node->id] = value_of (self, node, inputs);
+    *range = pfx_range_point (self->values[node->id]);
+  }
+  return range->lo != old.lo || range->hi != old.hi ||
+      signbit (range->lo) != signbit (old.lo) || range->maybe_nan ||
+      old.maybe_nan;
+}
+
 gboolean
 pfx_evaluation_set_values (PfxEvaluation *self, const double *inputs)
 {
@@ -107,12 +132,7 @@ pfx_evaluation_set_values (PfxEvaluation *self, const double *inputs)
   for (guint i = 0; i < self->on_values->len; i++) {
     const PfxNode *node = self->on_values->pdata[i];
 
-    if (pfx_is_settled (node)) {
-      self->values[node->id] = value_of (self, node, inputs);
-      self->ranges[node->id] = pfx_range_point (self->values[node->id]);
-    } else {
-      self->ranges[node->id] = range_of (self, node);
-    }
+    self->moved[node->id] = update (self, node, inputs);
   }
   self->revision++;
 

@@ -17,6 +17,7 @@ typedef struct {
   GPtrArray *on_values, *on_time;
   double *inputs;
   guint n_inputs;
+  guint8 *moved; /* by node id: the last new values changed its range */
   gboolean holds;
 } PfxEvaluation;
 

@@ -4,12 +4,16 @@
 
 #include <math.h>
 
+/* So many samples of one channel are summed apart, for others to use too. */
+#define FEWEST_FILTERED 6
+
 struct PfxAlgebra {
   PfxGraph *graph;
   GPtrArray *forms;
   gsize size;
   GHashTable *built; /* node to the form that it was built from */
   GHashTable *probes; /* settled node to double */
+  GHashTable *filters; /* the first sample of such a sum to its latest node */
 };
 
 PfxAlgebra *
@@ -20,6 +24,7 @@ pfx_algebra_new (PfxGraph *graph)
   algebra->graph = graph;
   algebra->forms = g_ptr_array_new_with_free_func (g_free);
   algebra->built = g_hash_table_new (NULL, NULL);
+  algebra->filters = g_hash_table_new (NULL, NULL);
   algebra->probes = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   return algebra;
 }
@@ -30,6 +35,7 @@ pfx_algebra_free (PfxAlgebra *algebra)
   g_ptr_array_unref (algebra->forms);
   g_hash_table_unref (algebra->built);
   g_hash_table_unref (algebra->probes);
+  g_hash_table_unref (algebra->filters);
   g_free (algebra);
 }
 
@@ -287,10 +293,82 @@ build_rate (
   return sum;
 }
 
-PfxNode *
-pfx_form_build (PfxAlgebra *algebra, const PfxForm *form)
+/* What `known` has to be multiplied by to give `form`, or 0 if nothing will do.
+ */
+static double
+find_ratio (PfxAlgebra *algebra, const PfxForm *form, const PfxForm *known)
 {
   PfxGraph *graph = algebra->graph;
+  double ratio = probe (algebra, form->terms[0].coefficient) /
+      probe (algebra, known->terms[0].coefficient);
+
+  if (form->n_terms != known->n_terms || !isnormal (ratio))
+    return 0;
+  for (guint i = 0; i < form->n_terms; i++)
+    if (form->terms[i].atom != known->terms[i].atom ||
+        !pfx_alike (graph, form->terms[i].coefficient,
+            pfx_affine (graph, known->terms[i].coefficient, ratio, 0)))
+      return 0;
+  return ratio;
+}
+
+static const PfxForm *
+as_one_term (PfxAlgebra *algebra, const PfxForm *filter)
+{
+  PfxNode *first = filter->terms[0].atom;
+  PfxNode *sum = g_hash_table_lookup (algebra->filters, first);
+  double ratio = sum
+      ? find_ratio (algebra, filter, g_hash_table_lookup (algebra->built, sum))
+      : 0;
+
+  if (ratio == 0) {
+    ratio = 1;
+    sum = build_rate (algebra, filter, pfx_rate (first), NULL);
+    g_hash_table_insert (algebra->built, sum, (gpointer) filter);
+    g_hash_table_insert (algebra->filters, first, sum);
+  }
+  return form_of_term (
+      algebra, (PfxTerm){ pfx_float (algebra->graph, ratio), NULL, sum });
+}
+
+static gboolean
+scans_alike (const PfxNode *a, const PfxNode *b)
+{
+  return a->op == PFX_OP_SCAN && b->op == PFX_OP_SCAN &&
+      a->args[0] == b->args[0] && pfx_is_live (a) &&
+      pfx_rate (a) == pfx_rate (b);
+}
+
+/* Multiplied out, red, green and blue would each filter Y, U and V again. */
+static const PfxForm *
+with_filters_apart (PfxAlgebra *algebra, const PfxForm *form)
+{
+  for (guint first = 0; first + FEWEST_FILTERED <= form->n_terms; first++) {
+    const PfxNode *sample = form->terms[first].atom;
+    guint n = 0;
+
+    for (guint i = first; i < form->n_terms; i++)
+      n += scans_alike (sample, form->terms[i].atom);
+    if (n < FEWEST_FILTERED)
+      continue;
+
+    PfxForm *filter = form_new (algebra, NULL, n);
+    PfxForm *rest = form_new (algebra, form->constant, form->n_terms - n);
+    for (guint i = 0; i < form->n_terms; i++) {
+      PfxForm *side = scans_alike (sample, form->terms[i].atom) ? filter : rest;
+      side->terms[side->n_terms++] = form->terms[i];
+    }
+    return pfx_form_add (algebra, with_filters_apart (algebra, rest),
+        as_one_term (algebra, filter));
+  }
+  return form;
+}
+
+PfxNode *
+pfx_form_build (PfxAlgebra *algebra, const PfxForm *whole)
+{
+  PfxGraph *graph = algebra->graph;
+  const PfxForm *form = with_filters_apart (algebra, whole);
   PfxNode *sum = form->constant;
   guint rates = 0;
 
@@ -309,7 +387,7 @@ pfx_form_build (PfxAlgebra *algebra, const PfxForm *form)
         ? accumulate (graph, sum, build_rate (algebra, form, rate, NULL))
         : build_rate (algebra, form, rate, sum);
   }
-  g_hash_table_insert (algebra->built, sum, (gpointer) form);
+  g_hash_table_insert (algebra->built, sum, (gpointer) whole);
   return sum;
 }
 

@@ -435,6 +435,8 @@ pfx_node (
     node.type = args[1]->type;
   if (pfx_op_reads_image (op) && op != PFX_OP_TEXTURE && reads_one_row (&node))
     node.deps &= ~PFX_ON_ROW;
+  if (op == PFX_OP_STRETCH && index & PFX_READ_SHARED)
+    node.deps &= ~PFX_ON_DETAIL;
 
   PfxNode *known = g_hash_table_lookup (graph->nodes, &node);
   if (known)

@@ -24,6 +24,9 @@ typedef enum {
 typedef struct PfxGraph PfxGraph;
 typedef struct PfxNode PfxNode;
 
+/* In the index of a STRETCH that all the pixels of a block share. */
+#define PFX_READ_SHARED 2u
+
 /* Read-only, and owned by its graph. */
 struct PfxNode {
   PfxOp op;

@@ -3,6 +3,7 @@
 /* What each operation does to numbers and to intervals. */
 
 #include "graph/ops.h"
+#include "graph/bits.h"
 
 #include <float.h>
 #include <math.h>
@@ -14,25 +15,6 @@ const PfxOpInfo pfx_ops[PFX_N_OPS] = {
   PFX_OPS (INFO)
 #undef INFO
 };
-
-static double
-bits_of (double value)
-{
-  float single = (float) value;
-  gint32 bits;
-
-  memcpy (&bits, &single, sizeof bits);
-  return bits;
-}
-
-static double
-float_of (guint32 bits)
-{
-  float single;
-
-  memcpy (&single, &bits, sizeof single);
-  return single;
-}
 
 static guint32
 low_bits (double value)

@@ -90,8 +90,9 @@ typedef struct {
       "isnan ($1) ? 0 : int (clamp ($1, -2147483648.0, 2147483520.0))") \
   OP (ITOF,    1, FLOAT, a, corners, "float ($1)") \
   OP (UTOF,    1, FLOAT, m, natural, "float (uint ($1))") \
-  OP (AS_INT,  1, INT, bits_of (a), any, "floatBitsToInt ($1)") \
-  OP (AS_FLOAT, 1, FLOAT, float_of (m), any, "intBitsToFloat ($1)") \
+  OP (AS_INT,  1, INT, (gint32) pfx_float_bits ((float) a), any, \
+      "floatBitsToInt ($1)") \
+  OP (AS_FLOAT, 1, FLOAT, pfx_bits_float (m), any, "intBitsToFloat ($1)") \
   /* Reads of a CHANNEL; see render/plan.h. Only the planner makes these. */ \
   OP (TEXTURE, 4, FLOAT, 0, first, "texture ($1, $2, $3, $4)") \
   OP (SCAN,    4, FLOAT, 0, first, "scan ($1, $2, $3, $4)") \

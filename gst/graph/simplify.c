@@ -65,6 +65,15 @@ has_factors (const PfxForm *form)
   return form->n_terms > 0 && form->terms[form->n_terms - 1].factor;
 }
 
+static gboolean
+has_live_factors (const PfxForm *form)
+{
+  for (guint i = 0; i < form->n_terms; i++)
+    if (form->terms[i].factor && pfx_is_live (form->terms[i].factor))
+      return TRUE;
+  return FALSE;
+}
+
 /* Makes the near form the cheaper of the two, and returns its cost. */
 static double
 choose (Simplifier *s, Value *value)
@@ -147,10 +156,12 @@ set_product (Simplifier *s, Value *value, Value *a, Value *b)
   PfxNode *product = pfx_op (graph, MUL, left, right);
   set_atom (s, value, product, pfx_op (graph, MUL, a_gain, b_gain));
 
-  /* A live factor would need multiplying into the factors that are there. */
+  /* A factor would need multiplying into those that are there, which is only
+   * free if neither is live. */
   gboolean distributes = a->far->n_terms > 1 &&
-      (pfx_is_live (right) ? a != b && !has_factors (a->far)
-                           : !pfx_is_settled (right));
+      (pfx_is_live (right)
+              ? a != b && !has_factors (a->far)
+              : !pfx_is_settled (right) && !has_live_factors (a->far));
   if (pfx_is_live (product) && distributes) {
     value->far = pfx_form_scale (
         s->algebra, pfx_form_distribute (s->algebra, a->far, right), b_gain);
@@ -252,6 +263,17 @@ simplify_node (Simplifier *s, PfxNode *node, Value *value)
   }
 }
 
+/* Whatever chroma is added to such a form costs a pixel nothing more. */
+static gboolean
+is_one_beside_chroma (const PfxForm *form)
+{
+  guint n_for_each_pixel = 0;
+
+  for (guint i = 0; i < form->n_terms; i++)
+    n_for_each_pixel += pfx_rate (form->terms[i].atom) == PFX_RATE_PIXEL;
+  return n_for_each_pixel == 1;
+}
+
 /* Builds once what several uses, or a long sum, would otherwise repeat. Slow
  * terms cost nothing, and stay open to merge with others. */
 static void
@@ -271,7 +293,7 @@ share (Simplifier *s, Value *value)
         (live->n_terms > 1 && value->needs_node)) {
       value->near = pfx_form_of (algebra, node_of (s, value));
       value->inherited = value->needs_node ? 0 : cost;
-    } else if (live->n_terms > 1) {
+    } else if (live->n_terms > 1 && !is_one_beside_chroma (live)) {
       value->near = pfx_form_add (algebra,
           pfx_form_of (algebra, pfx_form_build (algebra, live)),
           pfx_form_part (

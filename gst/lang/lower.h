@@ -19,6 +19,7 @@ typedef enum {
   PFX_FACT_TRANSFER, /* _FrameTransfer: 0 SDR, 1 PQ, 2 HLG */
   PFX_FACT_PEAK, /* _FramePeak: nits, from the metadata, or 0 */
   PFX_FACT_CODE_STEP, /* _FrameCodeStep: one output code, as a share of white */
+  PFX_FACT_HAS_ALPHA, /* _FrameHasAlpha: 0 if every pixel is opaque */
   PFX_N_FACTS
 } PfxFact;
 

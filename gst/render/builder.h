@@ -147,6 +147,9 @@ void pfx_picture_draw (
 void pfx_picture_store (PfxBuilder *b, PfxPicture *picture);
 void pfx_build_output (PfxBuilder *b, PfxPicture *picture);
 
+/* sharing.c */
+void pfx_share_reads (PfxBuilder *b, PfxBlock *block);
+
 /* dither.c */
 /* Adds to the codes of a block; only `where` that bool holds, unless it is
  * NULL. */

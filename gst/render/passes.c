@@ -73,6 +73,8 @@ host_fact (PfxPassHost *host, PfxFact fact)
           host->graph, scene->pixel_aspect * frame->width / frame->height);
     case PFX_FACT_TRANSFER:
       return pfx_float (host->graph, layer->transfer);
+    case PFX_FACT_HAS_ALPHA:
+      return pfx_float (host->graph, frame->has_alpha);
     case PFX_FACT_CODE_STEP:
       return pfx_float (host->graph, 1 / pfx_code_span (&scene->output));
     case PFX_FACT_SEED:

@@ -193,7 +193,11 @@ finish_block (PfxGraph *graph, const PfxLayout *layout, gboolean persistent,
             -PFX_TARGET_LIMIT, PFX_TARGET_LIMIT);
     } else if (!pfx_within (graph, *sample, -0.25, top + 0.25) &&
         !pfx_within (graph, PFX_BLOCK_NODES (&raw)[i], -0.25, top + 0.25)) {
-      *sample = pfx_clamp (graph, pfx_op (graph, DENAN, *sample), 0, top);
+      *sample = pfx_op (graph, DENAN, *sample);
+      if (!pfx_within (graph, *sample, -0.25, INFINITY))
+        *sample = pfx_op (graph, MAX, *sample, pfx_float (graph, 0));
+      if (!pfx_within (graph, *sample, -INFINITY, top + 0.25))
+        *sample = pfx_op (graph, MIN, *sample, pfx_float (graph, top));
     }
   }
 }
@@ -220,7 +224,9 @@ finish_stage (PfxBuilder *b, PfxStage *stage, const GArray *weights,
   PfxNode *touched = NULL;
 
   pfx_find_gate (graph, weights, stage);
+  pfx_share_reads (b, &stage->block);
   if (stage->gate) {
+    pfx_share_reads (b, &stage->shortcut);
     encode_block (graph, layout, low, high, &stage->shortcut);
     PfxBlock plain = stage->shortcut;
     finish_block (graph, layout, persistent, &stage->shortcut);
