@@ -226,7 +226,8 @@ pfx_code_cost (const PfxCode *code)
     const PfxInstruction *instruction = pfx_code_at (code, value);
     guint weight = instruction->narrow || instruction->size < 4 ? 1 : 2;
 
-    if (instruction->op == PFX_PART)
+    if (instruction->op == PFX_PART &&
+        pfx_code_at (code, instruction->args[0])->op == PFX_GATHER)
       cost += 30;
     else if (instruction->op >= PFX_EXP2F && instruction->op <= PFX_ATAN2F)
       cost += 12;

@@ -131,6 +131,19 @@ pfx_is_scalar (const PfxInstruction *instruction)
   return instruction->op == PFX_CONSTANT || instruction->op == PFX_PARAMETER;
 }
 
+static inline gboolean
+pfx_is_store (const PfxInstruction *instruction)
+{
+  return instruction->op >= PFX_STORE && instruction->op <= PFX_PACK;
+}
+
+/* Its lanes come from access imm. */
+static inline gboolean
+pfx_is_load (const PfxInstruction *instruction)
+{
+  return instruction->op >= PFX_LOAD && instruction->op <= PFX_UNPACK;
+}
+
 /* All of these return the existing entry if there is an equal one. */
 gint pfx_emit_instruction (PfxCode *code, PfxOpcode op, guint size, guint32 imm,
     const gint *args, guint n_args);

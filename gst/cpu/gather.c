@@ -10,6 +10,9 @@
 #include <math.h>
 
 #define BATCH 256
+/* The next rows of a stage mostly read the next rows of an image, in an order
+ * that the processor cannot foresee. */
+#define ROWS_AHEAD 3
 
 /* Along one axis: byte offsets of two samples, and the second one's weight. */
 typedef struct {
@@ -86,6 +89,7 @@ typedef struct {
   Axis axes[2];
   gboolean as_before; /* the same axes as the word before */
   const guint8 *corners[4]; /* top left, top right, bottom left, bottom right */
+  gssize ahead; /* bytes from a corner to what later rows will read */
   guint size;
   gboolean paired;
   guint n_channels;
@@ -176,10 +180,13 @@ blend (const Word *word, const Batch *b, guint n_corners, guint size,
     b->offsets[3] };
   guint n_channels = is_float || size == 1 ? 1 : word->n_channels;
   guint32 mask = word->mask;
+  gssize ahead = word->ahead;
 
   for (gint i = 0, n = b->n, start = b->start; i < n; i += PFX_LANES) {
     PfxWords words[4];
 
+    if (n_corners == 4)
+      __builtin_prefetch (corners[0] + offsets[0][i] + ahead, 0, 2);
 #pragma GCC unroll 4
     for (guint k = 0; k < n_corners; k += paired ? 2 : 1) {
       if (paired)
@@ -263,15 +270,16 @@ locate_batch (Batch *b, const Word *word, PfxOp op, gboolean repeats,
   }
 }
 
-/* A word holds a whole texel where it can. */
+/* A word holds as much of a texel as it can. */
 static guint
 word_size (const PfxLayout *layout, const PfxChannel *channel)
 {
   gboolean mixed =
       layout->channels[1].x_shift && layout->channels[1].plane == 0;
 
-  return !mixed && (channel->step == 2 || channel->step == 4) ? channel->step
-                                                              : channel->size;
+  return !mixed && (channel->step == 2 || channel->step % 4 == 0)
+      ? MIN (channel->step, 4)
+      : channel->size;
 }
 
 /* The word of channel `first`. Takes the results of the channels in it. */
@@ -295,6 +303,7 @@ describe_word (Word *word, PfxOp op, const PfxImage *image, gboolean repeats,
       (Axis){ height, op == PFX_OP_SAMPLE ? layout->height : height, stride };
   for (guint k = 0; k < 4; k++)
     word->corners[k] = base + (k & 1 ? right : 0) + (k & 2 ? down : 0);
+  word->ahead = ROWS_AHEAD * stride;
   word->size = size;
   word->paired = right == size;
   word->mask = channel->size == sizeof (float) ? 0 : (1u << channel->depth) - 1;

@@ -43,28 +43,30 @@ const PfxArithmetic pfx_arithmetic[PFX_N_ARITHMETIC] = {
 
 /* Gives the vectoriser constants for the shapes that pixel formats have. */
 #define WITH_SHAPE(size, count, call) \
-  switch ((size) *8 + (count)) { \
-    case 1 * 8 + 3: \
-      call (1, 3); \
-      break; \
-    case 2 * 8 + 2: \
-      call (2, 2); \
-      break; \
-    case 2 * 8 + 3: \
-      call (2, 3); \
-      break; \
-    case 2 * 8 + 4: \
-      call (2, 4); \
-      break; \
-    case 4 * 8 + 2: \
-      call (4, 2); \
-      break; \
-    case 4 * 8 + 4: \
-      call (4, 4); \
-      break; \
-    default: \
-      call (size, count); \
-  }
+  do { \
+    switch ((size) *8 + (count)) { \
+      case 1 * 8 + 3: \
+        call (1, 3); \
+        break; \
+      case 2 * 8 + 2: \
+        call (2, 2); \
+        break; \
+      case 2 * 8 + 3: \
+        call (2, 3); \
+        break; \
+      case 2 * 8 + 4: \
+        call (2, 4); \
+        break; \
+      case 4 * 8 + 2: \
+        call (4, 2); \
+        break; \
+      case 4 * 8 + 4: \
+        call (4, 4); \
+        break; \
+      default: \
+        call (size, count); \
+    } \
+  } while (0)
 
 PFX_INLINE void
 splat (guint8 *restrict result, guint32 value, gsize size, gint n)
@@ -103,7 +105,7 @@ pfx_pick (void *result, const guint8 *first, gint size, gint pitch, gint n)
 {
 #define PICK(size, count) pick (result, first, size, count, n)
   if (pitch / size < 8)
-    WITH_SHAPE (size, pitch / size, PICK)
+    WITH_SHAPE (size, pitch / size, PICK);
   else
     PICK (size, pitch / size);
 }
@@ -127,19 +129,62 @@ weave (guint8 *restrict result, const guint8 *restrict a,
 
 PFX_VECTORISED void
 pfx_weave (
-    guint8 *result, void *const *strands, gint n_strands, gint size, gint n){
+    guint8 *result, void *const *strands, gint n_strands, gint size, gint n)
+{
 #define WEAVE(size, count) \
   weave (result, strands[0], strands[1], strands[2], strands[3], size, count, n)
-  WITH_SHAPE (size, n_strands, WEAVE)
+  WITH_SHAPE (size, n_strands, WEAVE);
 }
 
-PFX_VECTORISED void pfx_quantise (guint16 *restrict result,
-    const float *restrict values, float zero, float gain, gint n)
+PFX_INLINE void
+unpack (float *restrict a, float *restrict b, float *restrict c,
+    float *restrict d, const guint8 *restrict pixels, gint n)
+{
+  for (gsize i = 0; i < (gsize) n; i++) {
+    guint32 low, high;
+
+    memcpy (&low, pixels + 8 * i, sizeof low);
+    memcpy (&high, pixels + 8 * i + 4, sizeof high);
+    a[i] = (float) (gint32) (low & 0xffff);
+    b[i] = (float) (gint32) (low >> 16);
+    c[i] = (float) (gint32) (high & 0xffff);
+    d[i] = (float) (gint32) (high >> 16);
+  }
+}
+
+PFX_VECTORISED void
+pfx_unpack (float *const results[4], const guint8 *pixels, gint n)
+{
+  unpack (results[0], results[1], results[2], results[3], pixels, n);
+}
+
+PFX_INLINE guint32
+nearest_code (float value)
+{
+  return pfx_float_bits (pfx_clamp_up_to (value, G_MAXUINT16) + PFX_ROUNDER) &
+      0xffff;
+}
+
+PFX_VECTORISED void
+pfx_pack (guint8 *restrict pixels, void *const floats[4], gint n)
+{
+  const float *a = floats[0], *b = floats[1], *c = floats[2], *d = floats[3];
+
+  for (gsize i = 0; i < (gsize) n; i++) {
+    guint32 low = nearest_code (a[i]) | nearest_code (b[i]) << 16;
+    guint32 high = nearest_code (c[i]) | nearest_code (d[i]) << 16;
+
+    memcpy (pixels + 8 * i, &low, sizeof low);
+    memcpy (pixels + 8 * i + 4, &high, sizeof high);
+  }
+}
+
+PFX_VECTORISED void
+pfx_quantise (guint16 *restrict result, const float *restrict values,
+    float zero, float gain, gint n)
 {
   for (gint i = 0; i < n; i++)
-    result[i] = (guint16) (gint32) (pfx_clampf ((values[i] - zero) * gain, 0,
-                                        G_MAXUINT16) +
-        0.5f);
+    result[i] = nearest_code ((values[i] - zero) * gain);
 }
 
 PFX_VECTORISED void

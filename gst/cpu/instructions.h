@@ -6,7 +6,7 @@
 
 #include <glib.h>
 
-/* On NEON, ORC refines an estimate, and misses the last bits. */
+/* On NEON, ORC 0.4.33 refines an estimate, and misses the last bits. */
 #if defined(__arm__) || defined(__aarch64__)
 #define PFX_DIVF_OPCODE NULL
 #else
@@ -88,15 +88,17 @@ typedef enum {
   PFX_PARAMETER, /* the same in every lane: parameter imm */
   PFX_LOAD, /* the lanes of access imm, which lie side by side */
   PFX_PICK, /* the lanes of access imm, which lie apart */
+  PFX_UNPACK, /* the four 16-bit codes of access imm, as PARTs in floats */
   PFX_FILTER, /* the weighted sum of the taps from imm on */
   PFX_COUNT, /* each lane's number, as a float */
   /* Reads image access imm; its results are the PARTs after it. A SAMPLE's
    * third operand, if any, is a scalar that is false when all lanes read one
    * place. */
   PFX_GATHER,
-  PFX_PART, /* channel imm of a GATHER */
+  PFX_PART, /* channel imm of a GATHER or an UNPACK */
   PFX_STORE, /* to access imm */
   PFX_WEAVE, /* to access imm, interleaving its operands */
+  PFX_PACK, /* to access imm, four floats as saturated 16-bit codes */
   PFX_SPAN /* widens the row's span to the lanes that are set */
 } PfxOpcode;
 
@@ -125,6 +127,10 @@ void pfx_pick (
     void *result, const guint8 *first, gint size, gint pitch, gint n);
 void pfx_weave (
     guint8 *result, void *const *strands, gint n_strands, gint size, gint n);
+/* Pixels of 64 bits are too wide for ORC, and these loops wait for memory
+ * anyway. */
+void pfx_unpack (float *const results[4], const guint8 *pixels, gint n);
+void pfx_pack (guint8 *pixels, void *const floats[4], gint n);
 /* The `depth` bits from bit `shift` of each word, as a float. */
 void pfx_widen (float *result, const void *words, gint size, guint shift,
     guint depth, gint n);

@@ -29,10 +29,12 @@ step_outputs (const PfxCode *code, const PfxStep *step)
   Values outputs = { .n = step->n_destinations };
 
   memcpy (outputs.values, step->destinations, sizeof step->destinations);
-  if (step->value >= 0 && pfx_code_at (code, step->value)->op == PFX_GATHER) {
+  if (step->value >= 0 &&
+      (pfx_code_at (code, step->value)->op == PFX_GATHER ||
+          pfx_code_at (code, step->value)->op == PFX_UNPACK)) {
     for (guint c = 0; c < 4; c++)
-      if (pfx_gather_part (code, step->value, c) != PFX_NONE)
-        outputs.values[outputs.n++] = pfx_gather_part (code, step->value, c);
+      if (pfx_find_part (code, step->value, c) != PFX_NONE)
+        outputs.values[outputs.n++] = pfx_find_part (code, step->value, c);
   } else if (step->value >= 0) {
     outputs.values[outputs.n++] = step->value;
   }
@@ -100,7 +102,7 @@ find_early_stores (PfxKernel *kernel, const PfxCode *code,
          value++) {
       const PfxInstruction *load = pfx_code_at (code, value);
 
-      if ((load->op == PFX_LOAD || load->op == PFX_PICK) &&
+      if (pfx_is_load (load) &&
           pfx_may_be_same_row (code, load, pfx_code_at (code, store)))
         kernel->too_early[store] |=
             (load->op == PFX_LOAD ? last_read : written)[value] >
@@ -108,6 +110,68 @@ find_early_stores (PfxKernel *kernel, const PfxCode *code,
             (last_read[value] == written[store] && load->op == PFX_LOAD &&
                 step_at (kernel, written[store])->loads_after_storing);
     }
+    kernel->has_early_store |= kernel->too_early[store];
+  }
+}
+
+static void
+find_work (PfxKernel *kernel, const PfxCode *code)
+{
+  kernel->work = g_array_new (FALSE, FALSE, sizeof (PfxStep));
+  kernel->loads = g_array_new (FALSE, FALSE, sizeof (gint));
+  for (guint i = 0; i < kernel->steps->len; i++) {
+    const PfxStep *step = step_at (kernel, i);
+
+    if (step->value >= 0 && pfx_code_at (code, step->value)->op == PFX_LOAD)
+      g_array_append_val (kernel->loads, step->value);
+    else if (step->value >= 0 || step->program)
+      g_array_append_vals (kernel->work, step, 1);
+  }
+}
+
+/* Numbers the distinct accesses from 0, in the order in which they come. */
+static guint
+number_access (GHashTable *numbers, const PfxAccess *access)
+{
+  GBytes *key = g_bytes_new (access, sizeof *access);
+  gpointer number;
+
+  if (!g_hash_table_lookup_extended (numbers, key, NULL, &number))
+    number = GUINT_TO_POINTER (g_hash_table_size (numbers));
+  g_hash_table_insert (numbers, key, number);
+  return GPOINTER_TO_UINT (number);
+}
+
+static void
+find_caches (PfxKernel *kernel, const PfxCode *code)
+{
+  g_autoptr (GHashTable) caches = g_hash_table_new_full (
+      g_bytes_hash, g_bytes_equal, (GDestroyNotify) g_bytes_unref, NULL);
+  g_autoptr (GHashTable) rows = g_hash_table_new_similar (caches);
+
+  kernel->caches = g_array_new (FALSE, FALSE, sizeof (PfxCacheShape));
+  kernel->cache_of = g_new (gint, code->accesses->len);
+  for (guint i = 0; i < code->accesses->len; i++) {
+    PfxAccess access = *pfx_code_access (code, i);
+    gint slide = access.slide;
+    guint n_rows = g_hash_table_size (rows);
+
+    kernel->cache_of[i] = PFX_NONE;
+    if (access.kind != PFX_ACCESS_STRETCHED && access.kind != PFX_ACCESS_PICKED)
+      continue;
+    access.slide = 0;
+    gboolean is_new_row = number_access (rows, &access) == n_rows;
+    access.y_parameter = access.y_stride = access.y_offset = 0;
+    guint index = number_access (caches, &access);
+    if (index == kernel->caches->len)
+      g_array_append_vals (kernel->caches, &(PfxCacheShape){ access }, 1);
+
+    PfxCacheShape *cache =
+        &g_array_index (kernel->caches, PfxCacheShape, index);
+    cache->least_slide = MIN (cache->least_slide, slide);
+    cache->most_slide = MAX (cache->most_slide, slide);
+    cache->n_rows += is_new_row;
+    kernel->cache_of[i] = (gint) index;
   }
 }
 
@@ -141,6 +205,8 @@ pfx_kernel_new (
   }
   assign_slots (kernel, code, last_read);
   find_early_stores (kernel, code, last_read, written);
+  find_work (kernel, code);
+  find_caches (kernel, code);
   return kernel;
 }
 
@@ -152,7 +218,11 @@ pfx_kernel_free (PfxKernel *kernel)
       pfx_jit_release (step_at (kernel, i)->program);
   g_bytes_unref (kernel->shape);
   g_array_unref (kernel->steps);
+  g_array_unref (kernel->work);
+  g_array_unref (kernel->loads);
   g_array_unref (kernel->stores);
+  g_array_unref (kernel->caches);
+  g_free (kernel->cache_of);
   g_free (kernel->slots);
   g_free (kernel->too_early);
   g_free (kernel);
@@ -164,10 +234,12 @@ pfx_kernel_describe (
 {
   static const char *const own_names[] = { [PFX_PICK - PFX_N_ARITHMETIC] =
                                                "PICK",
+    [PFX_UNPACK - PFX_N_ARITHMETIC] = "UNPACK",
     [PFX_FILTER - PFX_N_ARITHMETIC] = "FILTER",
     [PFX_GATHER - PFX_N_ARITHMETIC] = "GATHER",
     [PFX_STORE - PFX_N_ARITHMETIC] = "STORE",
     [PFX_WEAVE - PFX_N_ARITHMETIC] = "WEAVE",
+    [PFX_PACK - PFX_N_ARITHMETIC] = "PACK",
     [PFX_SPAN - PFX_N_ARITHMETIC] = NULL };
 
   if (code->error > 0)

@@ -17,18 +17,29 @@ typedef struct {
   gint parameters[ORC_MAX_PARAM_VARS];
 } PfxStep;
 
+/* Accesses that differ only in their row and their slide share a cache. */
+typedef struct {
+  PfxAccess access;
+  gint least_slide, most_slide;
+  guint n_rows;
+} PfxCacheShape;
+
 /* A load's step finds its lanes. A store has two: one finds the place, before
  * whatever writes to it. */
 typedef struct {
   GBytes *shape;
   gint ordering; /* the PfxOrdering that it has */
   GArray *steps;
+  GArray *work; /* the steps that do more than find lanes */
   gint *slots; /* by value, or PFX_NONE */
   guint n_slots; /* with those that only the edges of a row use */
   guint busy_bytes; /* for each lane, in the others */
-  GArray *stores; /* values */
-  guint8
-      *too_early; /* by value: a store that would spoil a later load in place */
+  GArray *loads, *stores; /* values */
+  GArray *caches; /* PfxCacheShape */
+  gint *cache_of; /* by access, or PFX_NONE */
+  /* By value: a store that would spoil a later load in place. */
+  guint8 *too_early;
+  gboolean has_early_store;
 } PfxKernel;
 
 /* Marks the step that finds a store's place. */
@@ -57,11 +68,11 @@ pfx_may_be_same_row (const PfxCode *code, const PfxInstruction *load,
       a->plane == b->plane && a->y_offset == b->y_offset;
 }
 
-/* The PART of a GATHER that holds a channel, or PFX_NONE. */
+/* The PART of a GATHER or an UNPACK that holds a channel, or PFX_NONE. */
 static inline gint
-pfx_gather_part (const PfxCode *code, gint gather, guint channel)
+pfx_find_part (const PfxCode *code, gint whole, guint channel)
 {
-  for (gint part = gather + 1; part < (gint) code->instructions->len &&
+  for (gint part = whole + 1; part < (gint) code->instructions->len &&
        pfx_code_at (code, part)->op == PFX_PART;
        part++)
     if (pfx_code_at (code, part)->imm == channel)

@@ -45,20 +45,6 @@ is_direct_scan (const PfxLowering *lowering, const PfxNode *node)
       !pfx_outline_imports (lowering->outline, node);
 }
 
-/* The store saturates anyway. */
-static const PfxNode *
-without_store_clamp (
-    const PfxOutline *outline, const PfxNode *node, guint depth)
-{
-  while ((node->op == PFX_OP_MIN || node->op == PFX_OP_MAX) &&
-      !pfx_outline_is_leaf (outline, node) &&
-      node->args[1]->op == PFX_OP_CONST &&
-      node->args[1]->range.lo ==
-          (node->op == PFX_OP_MIN ? (1 << depth) - 1 : 0))
-    node = node->args[0];
-  return node;
-}
-
 /* The MAX under a MIN with which it makes one clamp, or NULL. */
 static const PfxNode *
 clamp_floor (const PfxOutline *outline, const PfxNode *node)
@@ -130,8 +116,8 @@ find_ways (const PfxLowering *lowering, guint8 *ways)
       needed[place] = TRUE;
     else if (!is_direct_scan (lowering, root))
       needed[pfx_outline_place (outline,
-          without_store_clamp (outline, root, layout->channels[i / 4].depth))] =
-          TRUE;
+          pfx_without_store_clamp (
+              outline, root, layout->channels[i / 4].depth))] = TRUE;
   }
   for (guint i = outline->order->len; i-- > 0;) {
     const PfxNode *node = outline->order->pdata[i];
@@ -368,7 +354,8 @@ lower_sample (Fixer *f, const PfxField *field)
     return sample;
   }
   if (f->ways[pfx_outline_place (lowering->outline, node)] != CONVERTED)
-    node = without_store_clamp (lowering->outline, node, field->channel->depth);
+    node = pfx_without_store_clamp (
+        lowering->outline, node, field->channel->depth);
   sample.value = pfx_fixed_round (&f->unit,
       is_code ? scan_number (f, node) : *number_of (f, node),
       field->channel->depth, !(node->deps & PFX_ON_VALUES), &sample.shift);

@@ -68,6 +68,10 @@ pfx_float_of (PfxLowering *lowering, const PfxNode *node)
       pfx_scan_has_float_row (lowering->outline, node))
     *value =
         pfx_emit_load (lowering->code, pfx_float_row_access (lowering, node));
+  else if (is_code_scan (lowering, node) &&
+      pfx_is_in_wide_pixel (pfx_channel_read_by (lowering, node)) &&
+      PFX_SCAN_STRIDE (node) == 1)
+    *value = pfx_lower_wide_scan (lowering, node);
   else if (is_code_scan (lowering, node))
     *value = pfx_emit (
         lowering->code, PFX_ITOF, scan_code (lowering, node), PFX_NONE);
@@ -212,9 +216,9 @@ lower_operation (PfxLowering *lowering, const PfxNode *node)
 }
 
 static void
-mark_operands (const PfxOutline *outline, const PfxNode *node, guint8 *marks)
+mark_operands (const PfxOutline *outline, const PfxNode *node,
+    const GArray *summands, guint8 *marks)
 {
-  g_autoptr (GArray) summands = pfx_find_filter (outline, node);
 
   for (guint i = 0; i < (summands ? summands->len : pfx_ops[node->op].arity);
        i++)
@@ -227,21 +231,24 @@ void
 pfx_lower_floats (PfxLowering *lowering, guint8 *marks)
 {
   const PfxOutline *outline = lowering->outline;
+  g_autofree GArray **filters = g_new0 (GArray *, outline->order->len);
 
   for (guint i = outline->order->len; i-- > 0;) {
-    marks[i] =
-        marks[i] && !pfx_outline_is_leaf (outline, outline->order->pdata[i]);
-    if (marks[i])
-      mark_operands (outline, outline->order->pdata[i], marks);
+    const PfxNode *node = outline->order->pdata[i];
+
+    marks[i] = marks[i] && !pfx_outline_is_leaf (outline, node);
+    if (!marks[i])
+      continue;
+    filters[i] = pfx_find_filter (outline, node);
+    mark_operands (outline, node, filters[i], marks);
   }
   for (guint i = 0; i < outline->order->len; i++) {
-    const PfxNode *node = outline->order->pdata[i];
-    g_autoptr (GArray) summands =
-        marks[i] ? pfx_find_filter (outline, node) : NULL;
+    g_autoptr (GArray) summands = filters[i];
 
     if (marks[i])
-      lowering->floats[i] = summands ? pfx_lower_filter (lowering, summands)
-                                     : lower_operation (lowering, node);
+      lowering->floats[i] = summands
+          ? pfx_lower_filter (lowering, summands)
+          : lower_operation (lowering, outline->order->pdata[i]);
   }
 }
 
@@ -334,6 +341,29 @@ pack_word (gpointer data, const PfxField *fields, guint n_fields, gint size)
   return size == 2 ? word : pfx_emit (code, PFX_LOWB, word, PFX_NONE);
 }
 
+static gint
+leave_as_float (
+    gpointer data, const PfxField *fields, guint n_fields, gint size)
+{
+  PfxLowering *lowering = data;
+  const PfxNode *unclamped = pfx_without_store_clamp (
+      lowering->outline, fields[0].node, fields[0].channel->depth);
+
+  return pfx_float_of (lowering, unclamped);
+}
+
+static void
+store_block (PfxLowering *lowering)
+{
+  const PfxTask *task = &lowering->outline->task;
+
+  if (pfx_is_in_wide_pixel (
+          pfx_plan_image (task->plan, task->stage->image)->layout.channels))
+    pfx_lower_stores (lowering, 2, leave_as_float, lowering);
+  else
+    pfx_lower_stores (lowering, 4, pack_word, lowering);
+}
+
 static void
 store_hoist (PfxLowering *lowering, guint index)
 {
@@ -358,7 +388,7 @@ pfx_lower_to_float (const PfxOutline *outline)
     marks[pfx_outline_place (outline, outline->roots->pdata[i])] = TRUE;
   pfx_lower_floats (&lowering, marks);
   if (task->block)
-    pfx_lower_stores (&lowering, 4, pack_word, &lowering);
+    store_block (&lowering);
   for (guint i = 0; i < task->n_hoists; i++)
     store_hoist (&lowering, i);
   if (task->gate)

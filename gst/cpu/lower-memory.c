@@ -7,9 +7,6 @@
 
 #include <math.h>
 
-/* Reads search one another for a cached row, which thousands cannot afford. */
-#define MOST_NODES_WITH_CACHED_FLOATS 2000
-
 const PfxChannel *
 pfx_channel_read_by (const PfxLowering *lowering, const PfxNode *read)
 {
@@ -133,6 +130,21 @@ pfx_lower_scan (
   return pfx_emit_load (lowering->code, access);
 }
 
+gint
+pfx_lower_wide_scan (PfxLowering *lowering, const PfxNode *scan)
+{
+  guint shift;
+  PfxAccess access = scan_access (lowering, scan, 8, &shift);
+  gint pixels = pfx_emit_instruction (lowering->code, PFX_UNPACK, 4,
+           pfx_code_add_access (lowering->code, access), NULL, 0),
+       parts[4];
+
+  for (guint i = 0; i < 4; i++)
+    parts[i] =
+        pfx_emit_instruction (lowering->code, PFX_PART, 4, i, &pixels, 1);
+  return parts[shift / 16];
+}
+
 gboolean
 pfx_scan_has_float_row (const PfxOutline *outline, const PfxNode *scan)
 {
@@ -140,8 +152,7 @@ pfx_scan_has_float_row (const PfxOutline *outline, const PfxNode *scan)
   const PfxPlanImage *image = pfx_plan_image (outline->task.plan, index / 4);
   const PfxChannel *channel = &image->layout.channels[index % 4];
 
-  return (outline->order->len <= MOST_NODES_WITH_CACHED_FLOATS &&
-             can_pick (outline, scan)) ||
+  return can_pick (outline, scan) ||
       (image->role == PFX_ROLE_TARGET && channel->size == sizeof (float) &&
           PFX_SCAN_STRIDE (scan) == 1);
 }
@@ -160,6 +171,19 @@ pfx_float_row_access (PfxLowering *lowering, const PfxNode *scan)
   access.depth = channel->depth;
   access.size = sizeof (float);
   return picked (access);
+}
+
+const PfxNode *
+pfx_without_store_clamp (
+    const PfxOutline *outline, const PfxNode *node, guint depth)
+{
+  while ((node->op == PFX_OP_MIN || node->op == PFX_OP_MAX) &&
+      !pfx_outline_is_leaf (outline, node) &&
+      node->args[1]->op == PFX_OP_CONST &&
+      node->args[1]->range.lo ==
+          (node->op == PFX_OP_MIN ? (1 << depth) - 1 : 0))
+    node = node->args[0];
+  return node;
 }
 
 /* One row of one plane of a block. */
@@ -225,8 +249,11 @@ store_line (PfxLowering *lowering, const Line *line, gint most, PfxPack pack,
         }
     words[w] = pack (data, fields, n_fields, size);
   }
-  pfx_emit_instruction (lowering->code, n_words == 1 ? PFX_STORE : PFX_WEAVE,
-      size, pfx_code_add_access (lowering->code, access), words, n_words);
+  PfxOpcode op = n_words == 1                               ? PFX_STORE
+      : pfx_code_at (lowering->code, words[0])->size > size ? PFX_PACK
+                                                            : PFX_WEAVE;
+  pfx_emit_instruction (lowering->code, op, size,
+      pfx_code_add_access (lowering->code, access), words, n_words);
 }
 
 void

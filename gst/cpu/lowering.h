@@ -66,11 +66,25 @@ gint pfx_lower_import (PfxLowering *lowering, const PfxNode *node, gint size);
 gint pfx_lower_scan (
     PfxLowering *lowering, const PfxNode *scan, gint most, guint *shift);
 
+/* Whether the channel is one of four in a pixel of 64 bits. */
+static inline gboolean
+pfx_is_in_wide_pixel (const PfxChannel *channel)
+{
+  return channel->step == 8;
+}
+
+/* A SCAN of such a channel, as a float. */
+gint pfx_lower_wide_scan (PfxLowering *lowering, const PfxNode *scan);
+
 /* Whether a SCAN's lanes lie side by side as floats, or are worth caching so.
  */
 gboolean pfx_scan_has_float_row (
     const PfxOutline *outline, const PfxNode *scan);
 PfxAccess pfx_float_row_access (PfxLowering *lowering, const PfxNode *scan);
+
+/* A sample without the clamp to its codes, for a store that saturates. */
+const PfxNode *pfx_without_store_clamp (
+    const PfxOutline *outline, const PfxNode *node, guint depth);
 
 /* A sample within a stored word. */
 typedef struct {
@@ -82,7 +96,8 @@ typedef struct {
 typedef gint (*PfxPack) (
     gpointer data, const PfxField *fields, guint n_fields, gint size);
 
-/* Stores the task's block, in words of at most `most` bytes from `pack`. */
+/* Stores the task's block, in words of at most `most` bytes from `pack`. The
+ * four of a wide pixel may be floats. */
 void pfx_lower_stores (
     PfxLowering *lowering, gint most, PfxPack pack, gpointer data);
 

@@ -6,7 +6,9 @@
 
 /* Reading a cache costs about this many operations. */
 #define CACHE_COST 4
+/* For each pixel of the frame, and for each lane. */
 #define MAX_CACHES_PER_PIXEL 8
+#define MAX_CACHES 32
 #define MAX_OPEN_TERMS 3
 
 /* What it costs to compute a static node, and how many caches it takes instead
@@ -24,7 +26,10 @@ own_cost (const PfxPlan *plan, const PfxNode *node)
     const PfxChannel *channel =
         &pfx_plan_image (plan, index / 4)->layout.channels[index % 4];
 
-    return channel->step == channel->size ? 1 : CACHE_COST + 1;
+    gboolean lies_apart = channel->step != channel->size ||
+        (channel->size == sizeof (float) && PFX_SCAN_STRIDE (node) > 1);
+
+    return lies_apart ? CACHE_COST + 1 : 1;
   }
   if (pfx_op_reads_image (node->op) ||
       (node->op >= PFX_OP_FLOOR && node->op <= PFX_OP_ATAN2))
@@ -110,18 +115,28 @@ is_leaf (const PfxNode *node, gpointer outline)
   return pfx_outline_is_leaf (outline, node);
 }
 
+static gint
+most_caches (const PfxTask *task)
+{
+  const PfxLayout *frame =
+      &pfx_plan_image (task->plan, PFX_INPUT_IMAGE)->layout;
+  gint across = (frame->width - 1) / task->stage->columns + 1;
+  gint down = (frame->height - 1) / task->stage->rows + 1;
+
+  return MIN (across * down, MAX_CACHES / MAX_CACHES_PER_PIXEL) *
+      MAX_CACHES_PER_PIXEL;
+}
+
 static GPtrArray *
 find_order (PfxOutline *outline)
 {
-  const PfxStage *stage = outline->task.stage;
   GPtrArray *order = pfx_graph_order ((PfxNode **) outline->roots->pdata,
       outline->roots->len, is_leaf, outline);
   gint n_cached = 0;
 
   for (guint i = 0; i < order->len; i++)
     n_cached += g_hash_table_contains (outline->cached, order->pdata[i]);
-  if (n_cached <=
-      MAX_CACHES_PER_PIXEL * stage->block_width * stage->block_height)
+  if (n_cached <= most_caches (&outline->task))
     return order;
   g_ptr_array_unref (order);
   g_hash_table_remove_all (outline->cached);

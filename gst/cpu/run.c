@@ -5,9 +5,9 @@
 #include "cpu/sites.h"
 #include "cpu/vector.h"
 
-/* A strip's slots should about fit the first cache; longer strips stream
- * better. */
-#define STRIP_BYTES 49152
+/* A strip's slots should fit the second cache. Strips short enough for the
+ * first lose more to starting each program than they gain. */
+#define STRIP_BYTES 196608
 #define MIN_STRIP 256
 #define MAX_STRIP 2048
 #define GRAIN 32
@@ -19,7 +19,7 @@
 typedef struct {
   guint8 *lanes; /* NULL for a scalar */
   guint8 *slot;
-  const guint32 *scalar;
+  const guint32 *scalar; /* can be read in any value */
   PfxSite *site;
 } Value;
 
@@ -30,9 +30,12 @@ struct PfxCursor {
   gint strip;
   gsize slot_size;
   gboolean rows_join; /* into one long row */
+  gboolean stages_stores; /* even those that are direct */
   Value *values;
   guint32 *parameters;
+  float *weights; /* by tap */
   PfxSite *sites; /* by access */
+  PfxRowCache *caches;
   guint8 *slots, *splats, *wide;
 
   OrcExecutor executor;
@@ -66,6 +69,7 @@ lay_out (PfxCursor *cursor, guint8 *memory)
 {
   const PfxRun *run = cursor->run;
   const PfxCode *code = run->code;
+  const GArray *caches = run->kernel->caches;
   gsize used = 0, widest = 0;
 
   cursor->values =
@@ -73,18 +77,29 @@ lay_out (PfxCursor *cursor, guint8 *memory)
   cursor->parameters =
       take (memory, &used, code->parameters->len * sizeof (guint32));
   cursor->sites = take (memory, &used, code->accesses->len * sizeof (PfxSite));
+  cursor->weights = take (memory, &used, code->taps->len * sizeof (float));
+  cursor->caches = take (memory, &used, caches->len * sizeof (PfxRowCache));
   cursor->slots =
       take (memory, &used, run->kernel->n_slots * cursor->slot_size);
   cursor->splats = take (memory, &used, N_SPLATS * cursor->slot_size);
 
+  for (guint i = 0; i < caches->len; i++) {
+    const PfxCacheShape *shape = &g_array_index (caches, PfxCacheShape, i);
+    guint8 *rows = take (memory, &used, pfx_row_cache_size (run, shape));
+
+    if (memory)
+      pfx_row_cache_init (&cursor->caches[i], run, shape, rows);
+  }
   for (guint i = 0; i < code->accesses->len; i++) {
     const PfxAccess *access = pfx_code_access (code, i);
-    guint8 *staging = take (
-        memory, &used, pfx_site_staging_size (run, access, cursor->strip));
+    gint cache = run->kernel->cache_of[i];
+    guint8 *staging =
+        take (memory, &used, pfx_site_staging_size (access, cursor->strip));
 
     widest = MAX (widest, (gsize) access->pitch);
     if (memory)
-      pfx_site_init (cursor->sites, (gint) i, run, staging);
+      pfx_site_init (&cursor->sites[i], access, run, staging,
+          cache == PFX_NONE ? NULL : &cursor->caches[cache]);
   }
   cursor->wide = take (memory, &used,
       MAX (widest * MAX (cursor->strip, PFX_SCRATCH_LANES),
@@ -118,13 +133,26 @@ value_new (PfxCursor *cursor, gint index)
   };
 
   value.lanes = value.slot;
-  if (pfx_is_scalar (in))
-    value.scalar =
-        in->op == PFX_CONSTANT ? &in->imm : &cursor->parameters[in->imm];
-  if (in->op == PFX_LOAD || in->op == PFX_PICK || in->op == PFX_STORE ||
-      in->op == PFX_WEAVE)
+  value.scalar =
+      in->op == PFX_PARAMETER ? &cursor->parameters[in->imm] : &in->imm;
+  if (pfx_is_load (in) || pfx_is_store (in))
     value.site = &cursor->sites[in->imm];
   return value;
+}
+
+static void
+weigh_taps (PfxCursor *cursor)
+{
+  const GArray *taps = cursor->run->code->taps;
+
+  for (guint i = 0; i < taps->len; i++) {
+    const PfxTap *tap = &g_array_index (taps, PfxTap, i);
+
+    cursor->weights[i] = tap->negative ? -1 : 1;
+    for (gint j = 0; j < tap->n_factors; j++)
+      cursor->weights[i] *=
+          pfx_bits_float (cursor->parameters[tap->factors[j]]);
+  }
 }
 
 void
@@ -136,7 +164,8 @@ pfx_cursor_begin (PfxCursor *cursor, const PfxRun *run)
   gint n_strips = (run->lanes - 1) / strip + 1;
 
   cursor->run = run;
-  cursor->rows_join = pfx_rows_join (run);
+  cursor->stages_stores = run->in_place && run->kernel->has_early_store;
+  cursor->rows_join = !cursor->stages_stores && pfx_rows_join (run);
   cursor->strip = (gint) PFX_ALIGN (
       cursor->rows_join ? strip : (run->lanes - 1) / n_strips + 1);
   /* The extra line keeps slots from falling on the same sets of the cache. */
@@ -160,9 +189,10 @@ pfx_cursor_begin (PfxCursor *cursor, const PfxRun *run)
         ? uniform_bits (run, parameter)
         : parameter->bits;
   }
+  weigh_taps (cursor);
 }
 
-static PfxSpan
+static PfxDirectLanes
 seek (PfxCursor *cursor, gint row)
 {
   const PfxCode *code = cursor->run->code;
@@ -179,6 +209,10 @@ seek (PfxCursor *cursor, gint row)
         ? ((const guint16 *) column)[row]
         : ((const guint32 *) column)[row];
   }
+  if (rows)
+    weigh_taps (cursor);
+  for (guint i = 0; i < cursor->run->kernel->caches->len; i++)
+    pfx_row_cache_begin_turn (&cursor->caches[i]);
   return pfx_sites_seek (
       cursor->sites, cursor->run, cursor->parameters, row, cursor->wide);
 }
@@ -225,17 +259,22 @@ flush_stores (const PfxCursor *cursor, gint x, gint n)
   }
 }
 
+/* Unused places name value 0. Loops of varying length would be mispredicted, as
+ * each program's own loop wipes out the processor's history of branches. */
 static void
 run_program (PfxCursor *cursor, const PfxStep *step)
 {
   OrcExecutor *executor = &cursor->executor;
   const Value *values = cursor->values;
 
-  for (gsize i = 0, n = step->n_destinations; i < n; i++)
+#pragma GCC unroll 8
+  for (gsize i = 0; i < ORC_MAX_DEST_VARS; i++)
     executor->arrays[ORC_VAR_D1 + i] = values[step->destinations[i]].lanes;
-  for (gsize i = 0, n = step->n_sources; i < n; i++)
+#pragma GCC unroll 8
+  for (gsize i = 0; i < ORC_MAX_SRC_VARS; i++)
     executor->arrays[ORC_VAR_S1 + i] = values[step->sources[i]].lanes;
-  for (gsize i = 0, n = step->n_parameters; i < n; i++)
+#pragma GCC unroll 8
+  for (gsize i = 0; i < ORC_MAX_PARAM_VARS; i++)
     executor->params[ORC_VAR_P1 + i] =
         (gint) *values[step->parameters[i]].scalar;
   pfx_jit_run (step->program, executor);
@@ -259,12 +298,23 @@ operand_lanes (
   return lanes;
 }
 
+/* Or NULL, if operand `i` is no scalar. */
+static const guint32 *
+scalar_operand (
+    const PfxCursor *cursor, const PfxInstruction *instruction, guint i)
+{
+  gint index = instruction->args[i];
+
+  return index == PFX_NONE || cursor->values[index].lanes
+      ? NULL
+      : cursor->values[index].scalar;
+}
+
 static void
 run_arithmetic (
     PfxCursor *cursor, const PfxInstruction *in, void *result, gint n)
 {
-  const guint32 *scalar =
-      in->args[1] == PFX_NONE ? NULL : cursor->values[in->args[1]].scalar;
+  const guint32 *scalar = scalar_operand (cursor, in, 1);
 
   /* GCC finds the high multiplication only between two arrays. */
   if (in->op == PFX_MULHUW)
@@ -275,13 +325,23 @@ run_arithmetic (
 }
 
 static void
+find_parts (const PfxCursor *cursor, gint whole, float *parts[4])
+{
+  for (guint c = 0; c < 4; c++) {
+    gint part = pfx_find_part (cursor->run->code, whole, c);
+
+    parts[c] = part == PFX_NONE ? NULL : (float *) cursor->values[part].lanes;
+  }
+}
+
+static void
 run_gather (PfxCursor *cursor, gint index, gint n)
 {
   const PfxRun *run = cursor->run;
   const PfxInstruction *gather = pfx_code_at (run->code, index);
   const PfxAccess *access = pfx_code_access (run->code, gather->imm);
   const PfxImage *image = &run->images[access->image];
-  const guint32 *y = cursor->values[gather->args[1]].scalar;
+  const guint32 *y = scalar_operand (cursor, gather, 1);
   gboolean in_one_row = y && !image->layout.channels[1].y_shift &&
       (access->channel == PFX_OP_FETCH || access->channel == PFX_OP_STRETCH);
   const float *at[3] = { NULL };
@@ -292,10 +352,7 @@ run_gather (PfxCursor *cursor, gint index, gint n)
 
   for (guint i = 0; i < pfx_ops[access->channel].arity - 1; i++)
     at[i] = i == 1 && in_one_row ? NULL : operand_lanes (cursor, gather, i, n);
-  for (guint c = 0; c < 4; c++) {
-    gint part = pfx_gather_part (run->code, index, c);
-    results[c] = part == PFX_NONE ? NULL : (float *) cursor->values[part].lanes;
-  }
+  find_parts (cursor, index, results);
   if (access->channel == PFX_OP_LOOKUP)
     pfx_lookup (image, at, results, n);
   else
@@ -310,18 +367,17 @@ run_gather (PfxCursor *cursor, gint index, gint n)
 }
 
 static void
-run_filter (PfxCursor *cursor, const PfxTap *tap, float *result, gint x, gint n)
+run_filter (PfxCursor *cursor, guint first, float *result, gint x, gint n)
 {
+  const PfxTap *tap = &g_array_index (cursor->run->code->taps, PfxTap, first);
+  const float *weight = &cursor->weights[first];
   const float *rows[MAX_ROWS];
   float weights[MAX_ROWS];
 
   for (guint n_rows = 0; tap->access != PFX_NONE; tap++) {
     const PfxSite *site = &cursor->sites[tap->access];
-    float weight = tap->negative ? -1 : 1;
 
-    for (gint i = 0; i < tap->n_factors; i++)
-      weight *= pfx_bits_float (cursor->parameters[tap->factors[i]]);
-    weights[n_rows] = weight;
+    weights[n_rows] = *weight++;
     rows[n_rows++] =
         (const float *) find_lanes (cursor, site, x, n, cursor->wide);
 
@@ -357,6 +413,7 @@ run_instruction (PfxCursor *cursor, gint index, gint row, gint x, gint n)
   const PfxInstruction *in = pfx_code_at (run->code, index);
   Value *value = &cursor->values[index];
   void *result = value->lanes, *operands[4];
+  float *parts[4];
 
   switch (in->op) {
     case PFX_LOAD:
@@ -366,9 +423,13 @@ run_instruction (PfxCursor *cursor, gint index, gint row, gint x, gint n)
       pfx_pick (result, find_lanes (cursor, value->site, x, n, cursor->wide),
           in->size, value->site->pitch, n);
       break;
+    case PFX_UNPACK:
+      find_parts (cursor, index, parts);
+      pfx_unpack (
+          parts, find_lanes (cursor, value->site, x, n, cursor->wide), n);
+      break;
     case PFX_FILTER:
-      run_filter (cursor, &g_array_index (run->code->taps, PfxTap, in->imm),
-          result, x, n);
+      run_filter (cursor, in->imm, result, x, n);
       break;
     case PFX_COUNT:
       for (gint i = 0; i < n; i++)
@@ -381,9 +442,14 @@ run_instruction (PfxCursor *cursor, gint index, gint row, gint x, gint n)
       memmove (result, operand_lanes (cursor, in, 0, n), (gsize) n * in->size);
       break;
     case PFX_WEAVE:
+    case PFX_PACK:
       for (guint i = 0; i < 4; i++)
         operands[i] = operand_lanes (cursor, in, i, n);
-      pfx_weave (result, operands, value->site->pitch / in->size, in->size, n);
+      if (in->op == PFX_PACK)
+        pfx_pack (result, operands, n);
+      else
+        pfx_weave (
+            result, operands, value->site->pitch / in->size, in->size, n);
       break;
     case PFX_SPAN:
       widen_span (&run->spans[row], operand_lanes (cursor, in, 0, n), x, n);
@@ -394,9 +460,8 @@ run_instruction (PfxCursor *cursor, gint index, gint row, gint x, gint n)
 }
 
 static void
-run_strip (PfxCursor *cursor, gint row, gint x, gint n)
+run_steps (PfxCursor *cursor, const GArray *steps, gint row, gint x, gint n)
 {
-  const GArray *steps = cursor->run->kernel->steps;
   const PfxStep *step = (const PfxStep *) steps->data, *end = step + steps->len;
   gboolean staged = FALSE;
 
@@ -414,6 +479,30 @@ run_strip (PfxCursor *cursor, gint row, gint x, gint n)
 }
 
 static void
+point_at (PfxCursor *cursor, const GArray *indices, gint x)
+{
+  for (guint i = 0; i < indices->len; i++) {
+    Value *value = &cursor->values[g_array_index (indices, gint, i)];
+
+    value->lanes = direct_lanes (value->site, x);
+  }
+}
+
+static void
+run_strip (PfxCursor *cursor, PfxSpan direct, gint row, gint x, gint n)
+{
+  const PfxKernel *kernel = cursor->run->kernel;
+
+  if (cursor->stages_stores || x < direct.start || x + n > direct.end) {
+    run_steps (cursor, kernel->steps, row, x, n);
+    return;
+  }
+  point_at (cursor, kernel->loads, x);
+  point_at (cursor, kernel->stores, x);
+  run_steps (cursor, kernel->work, row, x, n);
+}
+
+static void
 run_joined (PfxCursor *cursor, PfxSpan rows)
 {
   gint lanes = (rows.end - rows.start) * cursor->run->lanes;
@@ -422,7 +511,8 @@ run_joined (PfxCursor *cursor, PfxSpan rows)
   for (guint i = 0; i < cursor->run->code->accesses->len; i++)
     cursor->sites[i].direct.end = lanes;
   for (gint x = 0; x < lanes; x += cursor->strip)
-    run_strip (cursor, rows.start, x, MIN (cursor->strip, lanes - x));
+    run_strip (cursor, (PfxSpan){ 0, lanes }, rows.start, x,
+        MIN (cursor->strip, lanes - x));
 }
 
 void
@@ -441,7 +531,8 @@ pfx_cursor_run (PfxCursor *cursor, PfxSpan rows, PfxSpan lanes)
   }
   for (gint row = rows.start; row < rows.end && run->kernel->steps->len > 0;
        row++) {
-    PfxSpan inner = seek (cursor, row);
+    PfxDirectLanes direct = seek (cursor, row);
+    PfxSpan inner = direct.in_most;
 
     /* Edges get short strips, so that only those are copied. */
     inner.start = (inner.start + GRAIN - 1) & -GRAIN;
@@ -451,7 +542,7 @@ pfx_cursor_run (PfxCursor *cursor, PfxSpan rows, PfxSpan lanes)
       end = MIN (x + cursor->strip, lanes.end);
       if (run->lanes >= MIN_STRIP && x < inner.end)
         end = MIN (end, x < inner.start ? inner.start : inner.end);
-      run_strip (cursor, row, x, end - x);
+      run_strip (cursor, direct.in_all, row, x, end - x);
     }
   }
 }

@@ -29,6 +29,15 @@ typedef struct {
   gboolean in_place;
 } PfxRun;
 
+/* The bytes that can be read beyond each end of a row. */
+static inline gint
+pfx_readable_margin (const PfxImage *image, const PfxAccess *access)
+{
+  return access->repeats
+      ? 0
+      : image->margin * image->layout.channels[access->plane].step;
+}
+
 /* One thread's memory, which grows to the largest run that it has served. */
 typedef struct PfxCursor PfxCursor;
 

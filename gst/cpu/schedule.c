@@ -58,7 +58,7 @@ prepare (Scheduler *s, gint value)
       add_step (s, *operand);
     s->fetched[*operand] = TRUE;
   }
-  if (instruction->op == PFX_STORE || instruction->op == PFX_WEAVE) {
+  if (pfx_is_store (instruction)) {
     add_step (s, PFX_PLACE_OF (value));
     g_array_append_val (s->kernel->stores, value);
   }

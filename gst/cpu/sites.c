@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "cpu/sites.h"
-#include "cpu/gather.h"
-#include "cpu/vector.h"
 
 /* Lanes that are worth a strip of their own. */
 #define WIDEST_EDGE 128
@@ -14,12 +12,8 @@ is_store (const PfxAccess *access)
 }
 
 gsize
-pfx_site_staging_size (const PfxRun *run, const PfxAccess *access, gint strip)
+pfx_site_staging_size (const PfxAccess *access, gint strip)
 {
-  if (access->kind == PFX_ACCESS_STRETCHED)
-    return (gsize) run->lanes * access->size;
-  if (access->kind == PFX_ACCESS_PICKED)
-    return (gsize) (run->lanes + 2 * PFX_MAX_SLIDE) * access->size;
   return access->kind == PFX_ACCESS_PLANE && is_store (access)
       ? (gsize) strip * access->pitch
       : 0;
@@ -45,17 +39,15 @@ pfx_rows_join (const PfxRun *run)
             (guintptr) image->data[access->plane] % access->size != 0))
       return FALSE;
   }
-  for (guint i = 0; run->in_place && i < run->kernel->stores->len; i++)
-    if (run->kernel->too_early[g_array_index (run->kernel->stores, gint, i)])
-      return FALSE;
+
   return TRUE;
 }
 
 static void
 find_direct_lanes (PfxSite *site)
 {
-  gint size = site->access.size, pitch = site->pitch;
-  gint room = (is_store (&site->access)
+  gint size = site->access->size, pitch = site->pitch;
+  gint room = (is_store (site->access)
                       ? site->extent.bytes - pitch
                       : site->extent.whole_bytes + site->margin - size) -
       site->byte;
@@ -65,36 +57,18 @@ find_direct_lanes (PfxSite *site)
   site->inside = site->direct;
 }
 
-static gboolean
-is_cached (const PfxAccess *access)
-{
-  return access->kind == PFX_ACCESS_STRETCHED ||
-      access->kind == PFX_ACCESS_PICKED;
-}
-
-static gboolean
-caches_alike (const PfxAccess *a, const PfxAccess *b)
-{
-  return a->kind == b->kind && a->image == b->image && a->plane == b->plane &&
-      a->byte == b->byte && a->pitch == b->pitch && a->channel == b->channel &&
-      a->hoist == b->hoist && a->size == b->size && a->shift == b->shift &&
-      a->depth == b->depth && a->repeats == b->repeats;
-}
-
 void
-pfx_site_init (PfxSite *sites, gint index, const PfxRun *run, guint8 *staging)
+pfx_site_init (PfxSite *site, const PfxAccess *access, const PfxRun *run,
+    guint8 *staging, PfxRowCache *cache)
 {
-  const PfxAccess *access = pfx_code_access (run->code, index);
   const PfxImage *image = &run->images[access->image];
-  PfxSite *site = &sites[index];
 
-  *site = (PfxSite){ .pitch = is_cached (access) ? access->size : access->pitch,
+  *site = (PfxSite){ .pitch = cache ? access->size : access->pitch,
     .direct = { 0, G_MAXINT },
-    .access = *access,
+    .access = access,
     .byte = access->byte,
     .staging = staging,
-    .cached_y = -1,
-    .next_alike = index };
+    .cache = cache };
   if (access->kind == PFX_ACCESS_TABLE) {
     const PfxTable *table = run->tables[access->table];
 
@@ -104,38 +78,27 @@ pfx_site_init (PfxSite *sites, gint index, const PfxRun *run, guint8 *staging)
   }
 
   site->extent = pfx_plane_extent (&image->layout, access->plane);
-  if (!access->repeats && !is_store (access))
-    site->margin = image->margin * image->layout.channels[access->plane].step;
+  site->margin = is_store (access) ? 0 : pfx_readable_margin (image, access);
   site->origin = image->data[access->plane];
   site->stride = image->stride[access->plane];
   if (access->kind == PFX_ACCESS_PLANE)
     find_direct_lanes (site);
-  for (gint other = index - 1; is_cached (access) && other >= 0; other--)
-    if (caches_alike (access, &sites[other].access)) {
-      site->next_alike = sites[other].next_alike;
-      sites[other].next_alike = index;
-      site->slides = sites[other].slides;
-      break;
-    }
-  site->slides = (PfxSpan){ MIN (site->slides.start, access->slide),
-    MAX (site->slides.end, access->slide) };
-  for (gint other = site->next_alike; other != index;
-       other = sites[other].next_alike)
-    sites[other].slides = site->slides;
 }
 
 static void
 seek_in_image (PfxSite *site, const guint32 *parameters, gint row)
 {
-  const PfxAccess *access = &site->access;
+  const PfxAccess *access = site->access;
   gint rows = site->extent.rows;
   gint y = access->y_parameter == PFX_NONE
       ? access->y_stride * row + access->y_offset
       : pfx_whole (parameters[access->y_parameter]);
 
   site->y = pfx_wrap (y, rows, access->repeats);
-  if (is_cached (access))
+  if (site->cache) {
+    pfx_row_cache_keep (site->cache, site->y);
     return;
+  }
 
   if (access->x_parameter != PFX_NONE) {
     gint x = pfx_whole (parameters[access->x_parameter]);
@@ -163,150 +126,42 @@ seek_in_image (PfxSite *site, const guint32 *parameters, gint row)
 }
 
 static void
-fill_stretch (
-    const PfxSite *site, const PfxRun *run, guint8 *lanes, void *scratch)
+narrow (PfxSpan *span, PfxSpan to)
 {
-  const PfxAccess *access = &site->access;
-  const PfxTable *columns = run->tables[PFX_TABLE_COLUMNS];
-  const PfxNode *channel = pfx_graph_node (run->plan->graph, access->channel);
-  const void *positions = columns->data + columns->offsets[access->hoist];
-  float *results[4] = { NULL };
-
-  results[channel->index % 4] = access->size == 4 ? (float *) lanes : scratch;
-  pfx_gather (PFX_OP_STRETCH, &run->images[access->image], access->repeats,
-      (const float *[]){ positions, NULL }, site->y, results, run->lanes);
-  if (access->size == 2) {
-    PfxScale scale = pfx_scale_of (run->plan->evaluation->ranges[channel->id]);
-
-    pfx_quantise ((guint16 *) lanes, scratch, (float) scale.zero,
-        (float) (1 / scale.unit), run->lanes);
-  }
+  *span = (PfxSpan){ MAX (span->start, to.start), MIN (span->end, to.end) };
 }
 
-static void
-pick_lanes (const PfxAccess *access, guint8 *lanes, const guint8 *first, gint n)
-{
-  guint32 codes[PFX_SCRATCH_LANES];
-
-  if (!access->code_size) {
-    pfx_pick (lanes, first, access->size, access->pitch, n);
-    return;
-  }
-  for (gint x = 0, batch; x < n; x += batch) {
-    const void *words = first + (gsize) x * access->pitch;
-
-    batch =
-        access->pitch == access->code_size ? n : MIN (n - x, PFX_SCRATCH_LANES);
-    if (access->pitch != access->code_size) {
-      pfx_pick (codes, words, access->code_size, access->pitch, batch);
-      words = codes;
-    }
-    pfx_widen ((float *) lanes + x, words, access->code_size, access->shift,
-        access->depth, batch);
-  }
-}
-
-static void
-fill_picked (
-    const PfxSite *site, const PfxRun *run, guint8 *lanes, void *scratch)
-{
-  const PfxAccess *access = &site->access;
-  const guint8 *row = site->origin + site->y * site->stride;
-  gint size = access->code_size ? access->code_size : access->size;
-  gint room = site->extent.whole_bytes + site->margin - size - access->byte;
-  PfxSpan inside = { -(site->margin / access->pitch),
-    room < 0 ? 0 : room / access->pitch + 1 };
-  gint end = run->lanes + site->slides.end;
-
-  for (gint x = site->slides.start, n; x < end; x += n) {
-    gboolean is_inside = x >= inside.start && x < inside.end;
-    gint start = access->byte + x * access->pitch;
-
-    n = MIN (x < inside.start ? inside.start
-                : is_inside   ? inside.end
-                              : x + PFX_SCRATCH_LANES,
-            end) -
-        x;
-    if (!is_inside)
-      pfx_extend_row (scratch, row, &run->images[access->image].layout,
-          access->plane, access->repeats, start,
-          (n - 1) * access->pitch + size);
-    pick_lanes (access, lanes + (gsize) (x + PFX_MAX_SLIDE) * access->size,
-        is_inside ? row + start : scratch, n);
-  }
-}
-
-static gboolean
-is_wanted (const PfxSite *sites, gint first, gint y)
-{
-  gint i = first;
-
-  do {
-    if (sites[i].y == y)
-      return TRUE;
-    i = sites[i].next_alike;
-  } while (i != first);
-  return FALSE;
-}
-
-/* A ring has a buffer for each of its rows, so one is always right or spare. */
-static guint8 *
-find_cached (PfxSite *sites, gint index, const PfxRun *run, void *scratch)
-{
-  PfxSite *site = &sites[index], *spare = site;
-
-  do {
-    if (spare->cached_y == site->y)
-      return spare->staging;
-    spare = &sites[spare->next_alike];
-  } while (spare != site);
-
-  while (is_wanted (sites, index, spare->cached_y))
-    spare = &sites[spare->next_alike];
-  (site->access.kind == PFX_ACCESS_PICKED ? fill_picked : fill_stretch) (
-      site, run, spare->staging, scratch);
-  spare->cached_y = site->y;
-  return spare->staging;
-}
-
-PfxSpan
+PfxDirectLanes
 pfx_sites_seek (PfxSite *sites, const PfxRun *run, const guint32 *parameters,
     gint row, void *scratch)
 {
-  gint n = (gint) run->code->accesses->len;
-  gboolean caches = FALSE;
-  PfxSpan inner = { 0, run->lanes };
+  PfxSite *end = sites + run->code->accesses->len;
+  PfxDirectLanes direct = { { 0, run->lanes }, { 0, run->lanes } };
 
-  for (gint i = 0; i < n; i++) {
-    PfxSite *site = &sites[i];
-
-    caches |= is_cached (&site->access);
-    if (site->access.kind == PFX_ACCESS_TABLE)
+  for (PfxSite *site = sites; site < end; site++) {
+    if (site->access->kind == PFX_ACCESS_TABLE) {
       site->lanes = site->origin + row * site->stride;
-    else if (site->access.kind != PFX_ACCESS_IMAGE)
+    } else if (site->access->kind != PFX_ACCESS_IMAGE) {
       seek_in_image (site, parameters, row);
-    if (site->direct.start <= WIDEST_EDGE &&
-        site->direct.end >= run->lanes - WIDEST_EDGE)
-      inner = (PfxSpan){ MAX (inner.start, site->direct.start),
-        MIN (inner.end, site->direct.end) };
+      narrow (&direct.in_all, site->direct);
+      if (site->direct.start <= WIDEST_EDGE &&
+          site->direct.end >= run->lanes - WIDEST_EDGE)
+        narrow (&direct.in_most, site->direct);
+    }
   }
-  for (gint i = 0; caches && i < n; i++) {
-    const PfxAccess *access = &sites[i].access;
-    gint margin =
-        access->kind == PFX_ACCESS_PICKED ? PFX_MAX_SLIDE + access->slide : 0;
-
-    if (is_cached (access))
-      sites[i].lanes =
-          find_cached (sites, i, run, scratch) + (gsize) margin * access->size;
-  }
-  return inner;
+  for (PfxSite *site = sites; site < end && run->kernel->caches->len > 0;
+       site++)
+    if (site->cache)
+      site->lanes = pfx_row_cache_get (site->cache, run, site->y, scratch) +
+          (gssize) site->access->slide * site->pitch;
+  return direct;
 }
 
 void
 pfx_site_read (
     const PfxSite *site, const PfxRun *run, gint x, gint n, guint8 *to)
 {
-  const PfxAccess *access = &site->access;
+  const PfxAccess *access = site->access;
 
   pfx_extend_row (to, site->row, &run->images[access->image].layout,
       access->plane, access->repeats, site->byte + x * site->pitch,

@@ -5,8 +5,7 @@
 
 #pragma once
 
-#include "cpu/edges.h"
-#include "cpu/run.h"
+#include "cpu/rows.h"
 #include "cpu/vector.h"
 
 typedef struct {
@@ -14,21 +13,19 @@ typedef struct {
   gint pitch;
   PfxSpan direct; /* the lanes that can be used where they are */
 
-  guint8 *staging; /* of a store; or a cached row */
+  guint8 *staging; /* of a store */
 
   /*< private >*/
-  PfxAccess access;
+  const PfxAccess *access;
+  PfxRowCache *cache; /* or NULL */
   PfxExtent extent;
   guint8 *origin,
       *row; /* of the plane or table; of the row, or NULL for none */
   gssize stride;
   gint byte, y;
-  gint margin; /* bytes that can be read beyond each end of a row */
+  gint margin;
   PfxSpan inside; /* the lanes that are within the row */
 
-  gint cached_y;
-  PfxSpan slides; /* of its ring */
-  gint next_alike; /* in the ring of sites that share cached rows */
 } PfxSite;
 
 /* A coordinate in a parameter. Whole floats end far outside any image. */
@@ -46,21 +43,22 @@ pfx_wrap (gint index, gint count, gboolean repeats)
 }
 
 /* The bytes of `staging` that an access needs. */
-gsize pfx_site_staging_size (
-    const PfxRun *run, const PfxAccess *access, gint strip);
+gsize pfx_site_staging_size (const PfxAccess *access, gint strip);
 
 /* Whether each row of everything that the run touches goes straight on into the
  * next, and nothing depends on the row. */
 gboolean pfx_rows_join (const PfxRun *run);
 
-/* Call for each access in turn. */
-void pfx_site_init (
-    PfxSite *sites, gint index, const PfxRun *run, guint8 *staging);
+void pfx_site_init (PfxSite *site, const PfxAccess *access, const PfxRun *run,
+    guint8 *staging, PfxRowCache *cache);
 
-/* Returns the lanes that are direct in every site, if that spares copies.
- * `scratch` holds a row of floats, or PFX_SCRATCH_LANES of any pitch. */
-#define PFX_SCRATCH_LANES 256
-PfxSpan pfx_sites_seek (PfxSite *sites, const PfxRun *run,
+typedef struct {
+  PfxSpan in_all;
+  PfxSpan in_most; /* in every site that only has short edges to copy */
+} PfxDirectLanes;
+
+/* Call once the caches have begun a turn; `scratch` is for them. */
+PfxDirectLanes pfx_sites_seek (PfxSite *sites, const PfxRun *run,
     const guint32 *parameters, gint row, void *scratch);
 
 static inline gboolean

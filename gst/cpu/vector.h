@@ -4,8 +4,7 @@
 
 #pragma once
 
-#include <glib.h>
-#include <string.h>
+#include "graph/bits.h"
 
 G_STATIC_ASSERT (G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
@@ -17,26 +16,6 @@ G_STATIC_ASSERT (G_BYTE_ORDER == G_LITTLE_ENDIAN);
 #else
 #define PFX_VECTORISED
 #endif
-
-#define PFX_INLINE static inline __attribute__ ((always_inline))
-
-PFX_INLINE guint32
-pfx_float_bits (float value)
-{
-  guint32 bits;
-
-  memcpy (&bits, &value, sizeof bits);
-  return bits;
-}
-
-PFX_INLINE float
-pfx_bits_float (guint32 bits)
-{
-  float value;
-
-  memcpy (&value, &bits, sizeof value);
-  return value;
-}
 
 /* NaN gives `lo`. */
 PFX_INLINE float
