@@ -43,6 +43,7 @@ static const float _FrameAspect = __fact (6);
 static const float _FrameTransfer = __fact (7);
 static const float _FramePeak = __fact (8);
 static const float _FrameCodeStep = __fact (9);
+static const float _FrameHasAlpha = __fact (10);
 
 // The camera: Unity's default one, at the origin, with a 60 degree view.
 

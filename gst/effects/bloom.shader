@@ -4,7 +4,8 @@
 // threshold, so a moving highlight glows steadily. That light is spread by
 // blurs from a sixth of `radius` to six times it, and added in linear light.
 // On SDR the powers are approximated, to 0.006 of white, and the glow of a
-// single point is up to 15% dimmer than it should be.
+// single point is up to 15% dimmer than it should be. From 640 rows up, 2 x 2
+// pixels share one value of the glow.
 
 Shader "Bloom" {
   Properties {
@@ -169,18 +170,21 @@ Shader "Bloom" {
     // Enlarging in two steps hides the texels.
     float4 Glow (v2f_img i) : SV_Target { return Doubled (_Up1, 0, i.uv); }
 
-    // FromLinear (ToLinear (a) + ToLinear (b)) on SDR to 0.4%, without its powers.
+    // FromLinear (ToLinear (a) + ToLinear (b)) on SDR to 0.4%, up to white. It is
+    // a + b^3 / (a^2 + ab + b^2), with as little as possible depending on a.
     float3 AddSignals (float3 a, float3 b)
     {
-      return a + b * (b * b) / max (a * (a + b) + b * b, 1e-10);
+      float3 middle = a + b / 2;
+      return min (a + b * (b * b) / (middle * middle + max (0.75 * (b * b), 1e-10)), 1);
     }
 
     float4 Add (v2f_img i) : SV_Target
     {
       float4 c = Smooth (_MainTex, i.uv);
-      float3 glow = Smooth (_Glow, ToUv (PixelOf (i.uv) / Texel, Extent (0))).rgb;
+      float2 at = Box.y < 3 ? PixelOf (i.uv) : 2 * floor (PixelOf (i.uv) / 2) + 1;
+      float3 glow = Smooth (_Glow, ToUv (at / Texel, Extent (0))).rgb;
       float3 lit = _FrameTransfer == TRANSFER_SDR
-          ? min (AddSignals (c.rgb, glow), 1)
+          ? AddSignals (c.rgb, glow)
           : FromLinear (ToLinear (c.rgb) + glow);
 
       if (_Intensity > 0 && any (_Color.rgb > 0))

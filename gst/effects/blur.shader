@@ -27,6 +27,7 @@ Shader "Gaussian blur" {
     #include "Filter.cginc"
 
     Texture2D _MaskTexture, _Mask, _Boxed, _Fine, _Small, _Across, _Blurred;
+    Texture2D _Weighted, _WeightedAcross;
     float _Amount, _Radius, _MaskTexture_IsSet;
 
     // In texels squared, what the passes that reduce and enlarge blur by.
@@ -35,6 +36,7 @@ Shader "Gaussian blur" {
     static const int Scale = Reduction (_Radius, 2);
     static const Level Small = LevelAt (Scale);
     static const int BoxSide = clamp (Scale / 2, 1, 4);
+    static const bool HasWeights = _MaskTexture_IsSet || _FrameHasAlpha;
 
     float4 Mask (v2f_img i) : SV_Target
     {
@@ -51,6 +53,8 @@ Shader "Gaussian blur" {
       return float4 (c.rgb, 1) * (c.a * mask * mask);
     }
 
+    float4 Weigh (v2f_img i) : SV_Target { return Weighted (i.uv); }
+
     float4 Box (v2f_img i) : SV_Target
     {
       float4 sum = 0;
@@ -59,8 +63,14 @@ Shader "Gaussian blur" {
       return sum / (BoxSide * BoxSide);
     }
 
-    // For the smallest radii, which need no box.
-    float4 Pixel (float2 uv) { return _MaskTexture_IsSet ? Point (_Boxed, uv) : Weighted (uv); }
+    // For the smallest radii, which need no box. Pixels that differ in weight cannot
+    // share their chroma, so those have targets of their own.
+    float4 Pixel (float2 uv) { return HasWeights ? Point (_Weighted, uv) : Weighted (uv); }
+
+    float4 AcrossAt (float2 uv)
+    {
+      return HasWeights && Scale == 1 ? Point (_WeightedAcross, uv) : Point (_Across, uv);
+    }
 
     float4 Fine (v2f_img i) : SV_Target { return Smooth (_Boxed, i.uv); }
 
@@ -77,7 +87,7 @@ Shader "Gaussian blur" {
     }
 
     // Summed apart, so that weights which are all 1 cost nothing.
-    static const float4 Opaque = float4 (0, 0, 0, 1);
+    static const float4 Opaque = float4 (0, 0, 0, !HasWeights);
 
     float4 Gaussian (float2 at, int axis)
     {
@@ -89,7 +99,7 @@ Shader "Gaussian blur" {
       for (int k = 0; k < kernel.n_taps; k++) {
         Tap tap = KernelTap (kernel, k);
         float2 uv = ToUv (tap.at, Small.size);
-        float4 texel = axis == DOWN ? Point (_Across, ToTable (Small, tap.at)) :
+        float4 texel = axis == DOWN ? AcrossAt (ToTable (Small, tap.at)) :
             Scale > 1 ? Point (_Small, uv) : Pixel (uv);
 
         sum += tap.weight * (texel - Opaque);
@@ -123,6 +133,18 @@ Shader "Gaussian blur" {
       Tags { "Target" = "_Mask" }
       CGPROGRAM
       #pragma fragment Mask
+      ENDCG
+    }
+    Pass {
+      Tags { "Target" = "_Weighted" }
+      CGPROGRAM
+      #pragma fragment Weigh
+      ENDCG
+    }
+    Pass {
+      Tags { "Target" = "_WeightedAcross" "Width" = "Small.extent.x" "Height" = "Small.extent.y" }
+      CGPROGRAM
+      #pragma fragment Across
       ENDCG
     }
     Pass {

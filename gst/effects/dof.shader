@@ -123,8 +123,8 @@ Shader "Depth of field" {
 
     // The small picture.
 
-    // Video clips its highlights, so they get more weight than they show. The
-    // sums are of green and two differences, which YUV holds at a lower rate.
+    // Video clips its highlights, so they get more weight than they show. Until
+    // Bokeh, a colour is green and two differences, which YUV holds at a lower rate.
     float4 BoxColor (v2f_img i) : SV_Target
     {
       float white = ColorToSignal (1).g;
@@ -138,7 +138,7 @@ Shader "Depth of field" {
         sum += float4 (c.r - c.g, c.g, c.b - c.g, 1) * c.a *
             (Point (_Circle, uv).w * (1 + MOST_BOOST * Square (_Highlights) * boost));
       }
-      return sum + float4 (sum.g, 0, sum.g, 0);
+      return sum;
     }
 
     float4 BoxCircle (v2f_img i) : SV_Target
@@ -156,7 +156,7 @@ Shader "Depth of field" {
     float4 Color (v2f_img i) : SV_Target
     {
       float4 circles = Smooth (_BoxedCircle, i.uv);
-      return Smooth (_BoxedColor, i.uv) * (circles.a / max (circles.y, 1e-12) / (BoxSide * BoxSide));
+      return Smooth (_BoxedColor, i.uv) * (min (circles.a / max (circles.y, 1e-12), 1e6) / (BoxSide * BoxSide));
     }
 
     // How thinly a disc spreads its light. This stands for the radius below, as
@@ -239,13 +239,14 @@ Shader "Depth of field" {
 
       for (int k = -1; k <= 1; k += 2)
         sum += Point (_Discs, Neighbour (i.uv, k, 0)) + Point (_Discs, Neighbour (i.uv, 0, k));
+      sum.rb += sum.g;
       return float4 (Bounded (sum.rgb / max (sum.a, 1e-20)), 1);
     }
 
     float4 Mix (v2f_img i) : SV_Target
     {
       float4 c = Smooth (_MainTex, i.uv), circle = Smooth (_Circle, i.uv);
-      float blurred = max (circle.y, Smooth (_Spill, i.uv).y);
+      float blurred = saturate (max (circle.y, Smooth (_Spill, i.uv).y));
 
       if (_ShowDepth)
         c.rgb = lerp (c.rgb, circle.z * ColorToSignal (1), _Amount);

@@ -2,7 +2,8 @@
 
 // Each frame is mixed with the last result, which keeps the share
 // 0.01 ^ (seconds between the frames / duration). The sum is held in floats, so
-// a still picture comes back exactly. A seek or new caps starts afresh.
+// a still picture comes back exactly. A seek or new caps starts afresh. Colours
+// count by their alpha, so hidden ones leave no trail.
 
 Shader "Motion blur" {
   Properties {
@@ -28,8 +29,13 @@ Shader "Motion blur" {
       // Frames without timestamps would otherwise freeze the picture.
       float seconds = unity_DeltaTime.x > 0 ? unity_DeltaTime.x : 1 / 30.0;
       float kept = _HasHistory * pow (0.01, seconds / _Duration);
+      float4 c = tex2D (_MainTex, i.uv), trail = tex2D (_Trail, i.uv);
 
-      return lerp (tex2D (_MainTex, i.uv), tex2D (_Trail, i.uv), kept);
+      if (!_FrameHasAlpha)
+        return lerp (c, trail, kept);
+
+      float old = kept * max (trail.a, 0), weight = old + (1 - kept) * (c.a + 1e-6);
+      return float4 (lerp (c.rgb, trail.rgb, min (old / max (weight, 1e-20), 1)), weight);
     }
 
     float4 Mix (v2f_img i) : SV_Target

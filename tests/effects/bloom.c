@@ -108,6 +108,33 @@ test_glow_keeps_its_light_and_follows_the_radius (void)
   }
 }
 
+/* Only with subsampled chroma is a shared glow read once for its pixels. */
+static void
+test_large_frames_agree_across_formats (void)
+{
+  static const char *const formats[] = { "Y444", "I420", "YUY2" };
+  g_autoptr (TestFrame) first = NULL;
+
+  for (guint i = 0; i < G_N_ELEMENTS (formats); i++) {
+    g_autoptr (TestFrame) input = test_frame_new (formats[i], 202, 720, NULL);
+
+    test_frame_fill (input, 20, 128, 128, 0);
+    for (gint k = 0; k < 9 * 9; k++)
+      test_frame_set (input, 0, 97 + k % 9, 355 + k / 9, 235);
+    g_autoptr (TestFrame) output =
+        test_apply (input, "postfxbloom intensity=20 radius=0.01");
+
+    g_assert_cmpint (
+        red_at (output, 90, 360) - red_at (output, 80, 360), >, 30);
+    for (gint k = 0; first && k < 202 * 720; k++)
+      g_assert_cmpint (abs (red_at (output, k % 202, k / 202) -
+                           red_at (first, k % 202, k / 202)),
+          <=, 1);
+    if (!first)
+      first = g_steal_pointer (&output);
+  }
+}
+
 static void
 test_glow_is_round_on_the_screen (void)
 {
@@ -162,5 +189,7 @@ main (int argc, char **argv)
       "/bloom/glow-is-round-on-the-screen", test_glow_is_round_on_the_screen);
   g_test_add_func ("/bloom/moving-highlight-does-not-flicker",
       test_moving_highlight_does_not_flicker);
+  g_test_add_func ("/bloom/large-frames-agree-across-formats",
+      test_large_frames_agree_across_formats);
   return test_run ();
 }

@@ -251,6 +251,29 @@ test_hidden_colours_stay_hidden (void)
   }
 }
 
+static void
+test_one_colour_stays_whatever_its_weights (void)
+{
+  g_autoptr (TestFrame) input = test_frame_new ("A420", 32, 32, NULL);
+  g_autoptr (TestFrame) opaque = test_frame_new ("I420", 32, 32, NULL);
+  g_autoptr (TestFrame) mask = gray_frame (32, 32, 30);
+
+  test_frame_fill (input, 120, 100, 160, 3);
+  test_frame_fill (opaque, 120, 100, 160, 0);
+  for (gint i = 0; i < 15 * 15; i++)
+    test_frame_set (input, 3, i % 15, i / 15, 255);
+  paint (mask, 0, 0, 15, 15, 0xffffff);
+  const char *path = test_frame_save_png (mask, "corner.png");
+  for (gint tenths = 3; tenths <= 81; tenths *= 3) {
+    g_autoptr (TestFrame) by_alpha = blur (input, tenths / 10.0);
+    g_autoptr (TestFrame) by_mask = test_apply (
+        opaque, "postfxblur radius=%f mask-texture=%s", tenths / 320.0, path);
+
+    g_assert_cmpuint (test_frame_distance (input, by_alpha), ==, 0);
+    g_assert_cmpuint (test_frame_distance (opaque, by_mask), ==, 0);
+  }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -271,5 +294,7 @@ main (int argc, char **argv)
       "/blur/mask-mixes-sharp-and-blurred", test_mask_mixes_sharp_and_blurred);
   g_test_add_func (
       "/blur/hidden-colours-stay-hidden", test_hidden_colours_stay_hidden);
+  g_test_add_func ("/blur/one-colour-stays-whatever-its-weights",
+      test_one_colour_stays_whatever_its_weights);
   return test_run ();
 }

@@ -27,7 +27,8 @@ test_trail_fades_alike_at_any_rate (void)
 static void
 test_still_picture_has_no_residue (void)
 {
-  static const char *const formats[] = { "I420", "BGRx", "P010_10LE" };
+  static const char *const formats[] = { "I420", "BGRx", "P010_10LE", "RGBA",
+    "A420" };
 
   for (guint i = 0; i < G_N_ELEMENTS (formats); i++) {
     g_autoptr (TestChain) chain =
@@ -38,10 +39,34 @@ test_still_picture_has_no_residue (void)
     test_frame_fill_random (input, 1);
     test_frame_free (test_chain_push (chain, input, 0));
     test_frame_fill_random (input, 2);
-    for (gint frame = 1; frame < 600; frame++)
+    /* What turns transparent forgets its colour four times as slowly. */
+    gint n_frames = GST_VIDEO_INFO_HAS_ALPHA (&input->info) ? 2400 : 600;
+    for (gint frame = 1; frame < n_frames; frame++)
       test_frame_free (test_chain_push (chain, input, frame / 60.0));
-    output = test_chain_push (chain, input, 10);
+    output = test_chain_push (chain, input, n_frames / 60.0);
     g_assert_cmpuint (test_frame_distance (input, output), ==, 0);
+  }
+}
+
+/* After half of `duration`, the frame before has a share of 0.1. */
+static void
+test_colours_count_by_their_alpha (void)
+{
+  static const guint alphas[] = { 0, 51, 255 };
+
+  for (guint i = 0; i < G_N_ELEMENTS (alphas); i++) {
+    g_autoptr (TestChain) chain =
+        test_chain_new ("postfxmotionblur duration=1");
+    g_autoptr (TestFrame) input = test_frame_new ("RGBA", 16, 8, NULL);
+    double old = 0.1 * alphas[i];
+
+    test_frame_fill (input, 255, 0, 0, alphas[i]);
+    test_frame_free (test_chain_push (chain, input, 0));
+    test_frame_fill (input, 0, 0, 0, 102);
+    g_autoptr (TestFrame) output = test_chain_push (chain, input, 0.5);
+    g_assert_cmpfloat_with_epsilon (
+        red_at (output, 5, 3), 255 * old / (old + 0.9 * 102), 0.6);
+    g_assert_cmpuint (test_frame_get (output, 3, 5, 3), ==, 102);
   }
 }
 
@@ -155,6 +180,8 @@ main (int argc, char **argv)
       test_trail_fades_alike_at_any_rate);
   g_test_add_func ("/motionblur/still-picture-has-no-residue",
       test_still_picture_has_no_residue);
+  g_test_add_func ("/motionblur/colours-count-by-their-alpha",
+      test_colours_count_by_their_alpha);
   g_test_add_func (
       "/motionblur/new-caps-leave-no-ghost", test_new_caps_leave_no_ghost);
   g_test_add_func (
