@@ -152,6 +152,30 @@ test_seeking_past_a_texture_that_cannot (void)
 }
 
 static void
+test_texture_that_cannot_seek_keeps_its_times (void)
+{
+  g_autoptr (GstElement) pipeline = test_pipeline_new (
+      "videotestsrc ! " MAIN_CAPS " ! postfxtexture name=t ! postfx ! " OUT
+      " appsrc name=camera format=time ! t.texture");
+
+  gst_element_set_state (pipeline, GST_STATE_PLAYING);
+  for (guint i = 0; i < 6; i++) {
+    g_autoptr (TestFrame) frame = test_frame_new_flat (i);
+    g_autoptr (GstBuffer) buffer =
+        test_frame_to_buffer (frame, (MAX (i, 1) - 1) * 100 * GST_MSECOND);
+
+    feed (pipeline, "camera", frame, buffer);
+    if (i == 0) {
+      pull_rgb (pipeline, NULL);
+      seek (pipeline, 7);
+    }
+  }
+  for (guint frame = 0; frame < 20; frame++)
+    g_assert_cmphex (pull_rgb (pipeline, NULL), ==, 1 + frame / 5);
+  gst_element_set_state (pipeline, GST_STATE_NULL);
+}
+
+static void
 test_slots_take_depth_and_masks (void)
 {
   g_autoptr (TestFrame) depth = test_frame_new ("GRAY16_LE", 7, 5, NULL);
@@ -307,6 +331,8 @@ main (int argc, char **argv)
       "/texture/seeking-moves-both-streams", test_seeking_moves_both_streams);
   g_test_add_func ("/texture/seeking-past-a-texture-that-cannot",
       test_seeking_past_a_texture_that_cannot);
+  g_test_add_func ("/texture/texture-that-cannot-seek-keeps-its-times",
+      test_texture_that_cannot_seek_keeps_its_times);
   g_test_add_func (
       "/texture/slots-take-depth-and-masks", test_slots_take_depth_and_masks);
   g_test_add_func (
