@@ -17,12 +17,14 @@ from typing import Callable
 import gpu
 import scaling
 import sweep
+import sweep_apply
 from inputs import PICTURE, Frame
 from jobs import LIMITS, RACES, Limit, Race
 from measure import DidNotRun, Setup
 
 SURVEYS: dict[str, Callable[[Setup, argparse.Namespace], list[str]]] = {
     "sweep": sweep.run,
+    "sweep-apply": sweep_apply.run,
     "scaling": scaling.run,
     "gpu": lambda setup, _: gpu.run(setup),
 }
@@ -69,7 +71,7 @@ def main() -> int:
                         + " ".join(jobs))
     parser.add_argument("--size", default="1920x1080", help="of the races' frames (%(default)s)")
     parser.add_argument("--picture", type=Path, help="an image to use as the frame")
-    parser.add_argument("--seconds", type=float, help="for each timing (0.5; 0.1 in the sweep)")
+    parser.add_argument("--seconds", type=float, help="for each timing (0.5; 0.1 in a sweep)")
     parser.add_argument("--ffmpeg", default="ffmpeg", help="the FFmpeg to race")
     parser.add_argument("--timer", type=Path, required=True, help=argparse.SUPPRESS)
     sweep.add_options(parser)
@@ -81,8 +83,8 @@ def main() -> int:
         names += fnmatch.filter(jobs, pattern) or parser.error(f"no job is called {pattern}")
     if options.picture and not options.picture.is_file():
         parser.error(f"{options.picture} is not a file")
-    setup = Setup(options.timer.resolve(),
-                  options.seconds or (0.1 if survey is sweep.run else 0.5), options.ffmpeg)
+    seconds = 0.1 if survey in (sweep.run, sweep_apply.run) else 0.5
+    setup = Setup(options.timer.resolve(), options.seconds or seconds, options.ffmpeg)
 
     with tempfile.TemporaryDirectory() as scratch:
         if options.picture:

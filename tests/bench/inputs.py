@@ -12,6 +12,10 @@ PICTURE = Path("picture")
 CLIP_FRAMES = 30
 WAVES = "0.5 + 0.47 * sin (21 * uv.x) * cos (15 * uv.y)"
 RGB_COLORIMETRY = {"bt709": "sRGB", "bt2100-pq": "1:1:14:7"}
+FFMPEG_TAGS = {"bt709": "color_primaries=bt709:color_trc=bt709:colorspace=bt709",
+               "bt2100-pq": "color_primaries=bt2020:color_trc=smpte2084:colorspace=bt2020nc"}
+PIX_FMT = {"I420": "yuv420p", "NV12": "nv12", "YUY2": "yuyv422", "BGRx": "bgr0",
+           "RGBA": "rgba", "I420_10LE": "yuv420p10le"}
 
 
 class Frame(NamedTuple):
@@ -76,11 +80,16 @@ def draw_depth(size: str, path: Path) -> None:
     shade(f"c.rgb = {WAVES}", "GRAY8", size, path)
 
 
+def film(frame: Frame, n_frames: int, path: Path) -> None:
+    """A pan across the frame, as H.264."""
+    ffmpeg("-f", "rawvideo", "-pix_fmt", PIX_FMT[frame.format], "-s", frame.size, "-r", "30",
+           "-i", str(frame_file(frame)),
+           "-vf", f"loop=-1:1,scroll=h=0.002,setparams={FFMPEG_TAGS[frame.colorimetry]}",
+           "-frames:v", str(n_frames), "-preset", "ultrafast", str(path))
+
+
 def draw_clip(size: str, path: Path) -> None:
-    """A pan across the frame."""
-    ffmpeg("-f", "rawvideo", "-pix_fmt", "yuv420p", "-s", size, "-r", "30",
-           "-i", str(frame_file(Frame("I420", size))), "-vf", "loop=-1:1,scroll=h=0.002",
-           "-frames:v", str(CLIP_FRAMES), "-preset", "ultrafast", str(path))
+    film(Frame("I420", size), CLIP_FRAMES, path)
 
 
 def draw_ramp(size: str, path: Path) -> None:

@@ -8,10 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from inputs import CLIP_FRAMES, Frame, frame_file, with_files
+from inputs import CLIP_FRAMES, PIX_FMT, Frame, frame_file, with_files
 
-PIX_FMT = {"I420": "yuv420p", "NV12": "nv12", "YUY2": "yuyv422", "BGRx": "bgr0",
-           "RGBA": "rgba", "I420_10LE": "yuv420p10le"}
 # Mesa's CPU renderer, headless and on the calling thread.
 GL_ENV = {"LIBGL_ALWAYS_SOFTWARE": "1", "LP_NUM_THREADS": "0",
           "GST_GL_PLATFORM": "egl", "GST_GL_WINDOW": "egl-device"}
