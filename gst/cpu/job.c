@@ -93,12 +93,27 @@ supplies (const Job *supplier, const GArray *hoists)
     const PfxHoist *wanted = &g_array_index (hoists, PfxHoist, i);
 
     if (supplier->hoists[i].node != wanted->node ||
-        supplier->hoists[i].size != wanted->size ||
-        supplier->hoists[i].scale.zero != wanted->scale.zero ||
-        supplier->hoists[i].scale.unit != wanted->scale.unit)
+        supplier->hoists[i].size != wanted->size)
       return FALSE;
   }
   return TRUE;
+}
+
+/* Animation changes these on every frame. The kernel and the table can stay. */
+static void
+take_scales (Job *supplier, const GArray *hoists)
+{
+  for (guint i = 0; i < hoists->len; i++) {
+    PfxScale wanted = g_array_index (hoists, PfxHoist, i).scale;
+    PfxScale *scale = &supplier->hoists[i].scale;
+
+    if (scale->zero != wanted.zero || scale->unit != wanted.unit) {
+      *scale = wanted;
+      g_clear_pointer (&supplier->floats, pfx_code_free);
+      supplier->revision = 0;
+      supplier->memo.valid = FALSE;
+    }
+  }
 }
 
 static void
@@ -111,8 +126,10 @@ hire_suppliers (Job *job)
   for (guint i = 0; i < PFX_N_TABLES; i++) {
     const GArray *hoists = job_code (job)->hoists[i];
 
-    if (supplies (job->suppliers[i], hoists))
+    if (supplies (job->suppliers[i], hoists)) {
+      take_scales (job->suppliers[i], hoists);
       continue;
+    }
     g_clear_pointer (&job->suppliers[i], job_free);
     if (hoists->len > 0)
       job->suppliers[i] = job_new ((PfxTask){ task->plan, task->stage, rates[i],

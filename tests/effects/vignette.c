@@ -126,6 +126,24 @@ test_colours_and_textures_suit_hdr (void)
   }
 }
 
+/* Each step changes the range of the cached shade, and so its scale. */
+static void
+test_animation_equals_fresh_settings (void)
+{
+  g_autoptr (TestFrame) input = test_frame_new ("I420", 96, 54, NULL);
+  g_autoptr (TestChain) chain = test_chain_new ("postfxvignette name=v");
+
+  test_frame_fill_random (input, 1);
+  for (gint step = 0; step < 12; step++) {
+    g_object_set (test_chain_get (chain, "v"), "size", step / 16.0, NULL);
+
+    g_autoptr (TestFrame) output = test_chain_push (chain, input, 0);
+    g_autoptr (TestFrame) fresh =
+        test_apply (input, "postfxvignette size=%f", step / 16.0);
+    g_assert_cmpuint (test_frame_distance (output, fresh), ==, 0);
+  }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -138,5 +156,7 @@ main (int argc, char **argv)
       "/vignette/a-flat-sky-has-no-bands", test_a_flat_sky_has_no_bands);
   g_test_add_func ("/vignette/colours-and-textures-suit-hdr",
       test_colours_and_textures_suit_hdr);
+  g_test_add_func ("/vignette/animation-equals-fresh-settings",
+      test_animation_equals_fresh_settings);
   return test_run ();
 }
