@@ -8,6 +8,7 @@
     <file>FilmDamage.cginc</file>
     <file>Grain.cginc</file>
     <file>Noise.cginc</file>
+    <file>Table.cginc</file>
     <file>Vignette.cginc</file>
     <file>UnityCG.cginc</file>
     <file>UnityIntrinsics.cginc</file>

@@ -38,95 +38,118 @@ Shader "Colour grade" {
       "Description" = "Exposure, white balance, lift, gamma, gain, hue, saturation and contrast"
       "Clamp" = "Off"
     }
+
+    CGINCLUDE
+    #pragma vertex vert_img
+    #include "UnityCG.cginc"
+    #include "Color.cginc"
+    #include "Table.cginc"
+
+    sampler2D _MainTex, _Exposed;
+    float _Brightness, _Saturation, _Contrast, _Exposure, _Temperature, _Tint;
+    float _Hue, _Lift, _Gamma, _Gain, _Amount;
+    float4 _LiftColor, _GammaColor, _GainColor;
+
+    #define CLAMP_CLOSED 0.02
+
+    static const bool Exposes = _Exposure != 0 || _Temperature != 0 || _Tint != 0;
+
+    float3 Expose (float3 c)
+    {
+      if (!Exposes)
+        return c;
+
+      float3 gain = exp2 (_Temperature / 100 * float3 (0.63, 0, -0.83) +
+          _Tint / 100 * float3 (0, -0.7, 0));
+      gain *= exp2 (_Exposure) / Luma (gain);
+      // Under a pure power, a factor on light is a factor on the signal.
+      if (_FrameTransfer == TRANSFER_SDR)
+        return c * FromLinear (gain);
+      return FromLinear (ToLinear (c) * gain);
+    }
+
+    float4 BakeExposed (v2f_img i) : SV_Target { return float4 (Expose (EntryAt (i.uv.x)), 1); }
+
+    // PQ takes four powers for each channel, so there a table is much faster.
+    float3 ExposePixel (float3 c)
+    {
+      if (!Exposes || _FrameTransfer != TRANSFER_PQ)
+        return Expose (c);
+      return float3 (Read (_Exposed, c.r).r, Read (_Exposed, c.g).g, Read (_Exposed, c.b).b);
+    }
+
+    // Green goes first so that a gray gives exactly 0.
+    float3 Cast (float3 color)
+    {
+      return color - color.g - Luma (color - color.g);
+    }
+
+    float3 LiftGammaGain (float3 c)
+    {
+      float3 lift = _Lift + Cast (_LiftColor.rgb) / 2;
+      float3 gamma = _Gamma * exp2 (Cast (_GammaColor.rgb));
+      float3 gain = _Gain * (1 + Cast (_GainColor.rgb));
+
+      if (any (gamma != 1))
+        c = SignedPow (c, 1 / gamma);
+      return c * (gain - lift) + lift;
+    }
+
+    float3 TurnHue (float3 c)
+    {
+      if (_Hue == 0)
+        return c;
+
+      float y = Luma (c), sine = sin (radians (_Hue)), cosine = cos (radians (_Hue));
+      float2 span = 2 - 2 * LumaWeights.br, chroma = (c.br - y) / span;
+      float2 turned = span * mul (float2x2 (cosine, -sine, sine, cosine), chroma);
+      return y + float3 (turned.y,
+          -dot (turned, LumaWeights.br) / LumaWeights.g, turned.x);
+    }
+
+    float3 Grade (float3 exposed)
+    {
+      float3 c = TurnHue (LiftGammaGain (exposed)) * _Brightness;
+      return lerp (0.5, lerp (Luma (c), c, _Saturation), _Contrast);
+    }
+
+    float Excess (float3 c) { return Max3 (abs (c - 0.5)) - 0.5; }
+
+    // Curves on each channel and then a matrix: the extremes are at corners.
+    float Overshoot ()
+    {
+      float most = 0;
+
+      for (int k = 0; k < 8; k++)
+        most = max (most, Excess (Grade (Expose (float3 (k & 1, k >> 1 & 1, k >> 2)))));
+      return most;
+    }
+
+    float4 frag (v2f_img i) : SV_Target
+    {
+      float4 c = tex2D (_MainTex, i.uv);
+      float3 graded = Grade (ExposePixel (c.rgb));
+      float overshoot = Overshoot ();
+
+      if (overshoot >= CLAMP_CLOSED) {
+        graded = saturate (graded);
+      } else if (overshoot > 1e-6) {
+        float room = max (Excess (c.rgb), 0) * (1 - overshoot / CLAMP_CLOSED);
+        graded = clamp (graded, -room, 1 + room);
+      }
+      return float4 (lerp (c.rgb, graded, _Amount), c.a);
+    }
+    ENDCG
+
+    Pass {
+      Tags { "Target" = "_Exposed" "Width" = "ENTRIES" "Height" = "1" }
+      CGPROGRAM
+      #pragma fragment BakeExposed
+      ENDCG
+    }
     Pass {
       CGPROGRAM
-      #pragma vertex vert_img
       #pragma fragment frag
-      #include "UnityCG.cginc"
-      #include "Color.cginc"
-
-      sampler2D _MainTex;
-      float _Brightness, _Saturation, _Contrast, _Exposure, _Temperature, _Tint;
-      float _Hue, _Lift, _Gamma, _Gain, _Amount;
-      float4 _LiftColor, _GammaColor, _GainColor;
-
-      #define CLAMP_CLOSED 0.02
-
-      float3 Expose (float3 c)
-      {
-        if (_Exposure == 0 && _Temperature == 0 && _Tint == 0)
-          return c;
-
-        float3 gain = exp2 (_Temperature / 100 * float3 (0.63, 0, -0.83) +
-            _Tint / 100 * float3 (0, -0.7, 0));
-        gain *= exp2 (_Exposure) / Luma (gain);
-        // Under a pure power, a factor on light is a factor on the signal.
-        if (_FrameTransfer == TRANSFER_SDR)
-          return c * FromLinear (gain);
-        return FromLinear (ToLinear (c) * gain);
-      }
-
-      // Green goes first so that a gray gives exactly 0.
-      float3 Cast (float3 color)
-      {
-        return color - color.g - Luma (color - color.g);
-      }
-
-      float3 LiftGammaGain (float3 c)
-      {
-        float3 lift = _Lift + Cast (_LiftColor.rgb) / 2;
-        float3 gamma = _Gamma * exp2 (Cast (_GammaColor.rgb));
-        float3 gain = _Gain * (1 + Cast (_GainColor.rgb));
-
-        if (any (gamma != 1))
-          c = SignedPow (c, 1 / gamma);
-        return c * (gain - lift) + lift;
-      }
-
-      float3 TurnHue (float3 c)
-      {
-        if (_Hue == 0)
-          return c;
-
-        float y = Luma (c), sine = sin (radians (_Hue)), cosine = cos (radians (_Hue));
-        float2 span = 2 - 2 * LumaWeights.br, chroma = (c.br - y) / span;
-        float2 turned = span * mul (float2x2 (cosine, -sine, sine, cosine), chroma);
-        return y + float3 (turned.y,
-            -dot (turned, LumaWeights.br) / LumaWeights.g, turned.x);
-      }
-
-      float3 Grade (float3 c)
-      {
-        c = TurnHue (LiftGammaGain (Expose (c))) * _Brightness;
-        return lerp (0.5, lerp (Luma (c), c, _Saturation), _Contrast);
-      }
-
-      float Excess (float3 c) { return Max3 (abs (c - 0.5)) - 0.5; }
-
-      // Curves on each channel and then a matrix: the extremes are at corners.
-      float Overshoot ()
-      {
-        float most = 0;
-
-        for (int k = 0; k < 8; k++)
-          most = max (most, Excess (Grade (float3 (k & 1, k >> 1 & 1, k >> 2))));
-        return most;
-      }
-
-      float4 frag (v2f_img i) : SV_Target
-      {
-        float4 c = tex2D (_MainTex, i.uv);
-        float3 graded = Grade (c.rgb);
-        float overshoot = Overshoot ();
-
-        if (overshoot >= CLAMP_CLOSED) {
-          graded = saturate (graded);
-        } else if (overshoot > 1e-6) {
-          float room = max (Excess (c.rgb), 0) * (1 - overshoot / CLAMP_CLOSED);
-          graded = clamp (graded, -room, 1 + room);
-        }
-        return float4 (lerp (c.rgb, graded, _Amount), c.a);
-      }
       ENDCG
     }
   }

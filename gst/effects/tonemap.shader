@@ -44,20 +44,11 @@ Shader "Tone mapping" {
     CGINCLUDE
     #include "UnityCG.cginc"
     #include "Color.cginc"
+    #include "Table.cginc"
 
     sampler2D _MainTex, _Decoded, _Compressed;
     float _Peak, _Desaturation, _Amount;
     int _Curve;
-
-    #define ENTRIES 2048
-
-    // Tables run from the middle of their first texel to that of their last.
-    float EntryAt (float u) { return (u * ENTRIES - 0.5) / (ENTRIES - 1); }
-
-    float Read (sampler2D table, float x)
-    {
-      return tex2D (table, float2 ((x * (ENTRIES - 1) + 0.5) / ENTRIES, 0.5)).r;
-    }
 
     float Peak ()
     {
@@ -112,7 +103,7 @@ Shader "Tone mapping" {
       if (_FrameTransfer == TRANSFER_SDR || _Amount == 0)
         return c;
 
-      float3 light = float3 (Read (_Decoded, c.r), Read (_Decoded, c.g), Read (_Decoded, c.b));
+      float3 light = float3 (Read (_Decoded, c.r).r, Read (_Decoded, c.g).r, Read (_Decoded, c.b).r);
       if (_FrameTransfer == TRANSFER_HLG)
         light = SceneToDisplay (light);
 
@@ -120,7 +111,7 @@ Shader "Tone mapping" {
       float largest = Max3 (signal);
       float white = pow (Peak (), -1 / SDR_GAMMA);
       float glare = _Desaturation * saturate ((largest - white) / max (1 - white, 0.1));
-      float3 mapped = lerp (signal, largest, glare) * (Read (_Compressed, largest) / largest);
+      float3 mapped = lerp (signal, largest, glare) * (Read (_Compressed, largest).r / largest);
       return float4 (lerp (c.rgb, mapped, _Amount), c.a);
     }
     ENDCG
