@@ -136,55 +136,12 @@ pfx_weave (
   WITH_SHAPE (size, n_strands, WEAVE);
 }
 
-PFX_INLINE void
-unpack (float *restrict a, float *restrict b, float *restrict c,
-    float *restrict d, const guint8 *restrict pixels, gint n)
-{
-  for (gsize i = 0; i < (gsize) n; i++) {
-    guint32 low, high;
-
-    memcpy (&low, pixels + 8 * i, sizeof low);
-    memcpy (&high, pixels + 8 * i + 4, sizeof high);
-    a[i] = (float) (gint32) (low & 0xffff);
-    b[i] = (float) (gint32) (low >> 16);
-    c[i] = (float) (gint32) (high & 0xffff);
-    d[i] = (float) (gint32) (high >> 16);
-  }
-}
-
-PFX_VECTORISED void
-pfx_unpack (float *const results[4], const guint8 *pixels, gint n)
-{
-  unpack (results[0], results[1], results[2], results[3], pixels, n);
-}
-
-PFX_INLINE guint32
-nearest_code (float value)
-{
-  return pfx_float_bits (pfx_clamp_up_to (value, G_MAXUINT16) + PFX_ROUNDER) &
-      0xffff;
-}
-
-PFX_VECTORISED void
-pfx_pack (guint8 *restrict pixels, void *const floats[4], gint n)
-{
-  const float *a = floats[0], *b = floats[1], *c = floats[2], *d = floats[3];
-
-  for (gsize i = 0; i < (gsize) n; i++) {
-    guint32 low = nearest_code (a[i]) | nearest_code (b[i]) << 16;
-    guint32 high = nearest_code (c[i]) | nearest_code (d[i]) << 16;
-
-    memcpy (pixels + 8 * i, &low, sizeof low);
-    memcpy (pixels + 8 * i + 4, &high, sizeof high);
-  }
-}
-
 PFX_VECTORISED void
 pfx_quantise (guint16 *restrict result, const float *restrict values,
     float zero, float gain, gint n)
 {
   for (gint i = 0; i < n; i++)
-    result[i] = nearest_code ((values[i] - zero) * gain);
+    result[i] = pfx_nearest_code ((values[i] - zero) * gain);
 }
 
 PFX_VECTORISED void

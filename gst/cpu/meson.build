@@ -9,7 +9,7 @@ endif
 
 # These loops are only as fast as the vectoriser makes them, in any build type.
 loops_lib = static_library('postfx-loops', 'gather.c', 'instructions.c',
-  'lookup.c',
+  'lookup.c', 'wide.c',
   c_args: cpu_args + cc.get_supported_arguments('-fno-math-errno',
     '-fno-trapping-math', '-ffp-contract=fast'),
   override_options: ['optimization=3'],

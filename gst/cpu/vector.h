@@ -47,3 +47,11 @@ typedef guint32 PfxWords
 
 /* Adding this leaves a float's nearest integer in the low bits of the sum. */
 #define PFX_ROUNDER 12582912.0f
+
+/* Of 16 bits, saturated. */
+PFX_INLINE guint32
+pfx_nearest_code (float value)
+{
+  return pfx_float_bits (pfx_clamp_up_to (value, G_MAXUINT16) + PFX_ROUNDER) &
+      0xffff;
+}
