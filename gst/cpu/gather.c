@@ -12,7 +12,7 @@
 #define BATCH 256
 /* The next rows of a stage mostly read the next rows of an image, in an order
  * that the processor cannot foresee. */
-#define ROWS_AHEAD 3
+#define ROWS_AHEAD 6
 
 /* Along one axis: byte offsets of two samples, and the second one's weight. */
 typedef struct {
