@@ -32,11 +32,11 @@ N_WORST = 10
 
 
 def relative_of(pixel_format: str) -> str:
-    """The nearest of the formats that the races tune."""
-    if re.search("10|64", pixel_format):
-        return "I420_10LE"
-    if Frame(pixel_format, "").is_rgb or pixel_format == "AYUV":
+    """The nearest of the formats that the races tune, by packing and then by depth."""
+    if Frame(pixel_format, "").is_rgb or pixel_format.startswith("AYUV"):
         return "BGRx"
+    if "10" in pixel_format:
+        return "I420_10LE"
     return "YUY2" if pixel_format in ("YUY2", "UYVY", "YVYU", "Y42B", "Y444") else "I420"
 
 
