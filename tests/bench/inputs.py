@@ -63,8 +63,7 @@ def frame_file(frame: Frame) -> Path:
 
 def shade(code: str, pixel_format: str, size: str, path: Path) -> None:
     """Draws without FFmpeg, which the machine that runs a sweep need not have."""
-    # pngenc takes minutes over an 8K picture, and effects stretch a smaller one.
-    width, height = (min(int(side), most) for side, most in zip(size.split("x"), (3840, 2160)))
+    width, height = size.split("x")
     subprocess.run(["gst-launch-1.0", "-q", "videotestsrc", "num-buffers=1", "!",
                     f"video/x-raw,format={pixel_format},width={width},height={height}", "!",
                     "postfxshader", f"code={code}", "!", "pngenc", "compression-level=1", "!",
