@@ -74,8 +74,8 @@ pfx_fill_margins (const PfxImage *image, PfxSpan rows)
 
     for (gint y = rows.start >> channel->y_shift; channel->size && y < end;
          y++) {
-      guint8 *row =
-          image->data[channel->plane] + y * image->stride[channel->plane];
+      guint8 *row = image->data[channel->plane] +
+          y * image->stride[channel->plane] + channel->offset;
 
       repeat (row - image->margin * step, row, channel, image->margin);
       repeat (row + last + step, row + last, channel, image->margin);

@@ -23,7 +23,7 @@ PfxExtent pfx_plane_extent (const PfxLayout *layout, guint plane);
 void pfx_extend_row (guint8 *to, const guint8 *row, const PfxLayout *layout,
     guint plane, gboolean repeats, gint start, gint length);
 
-/* For an image with a plane for each channel. */
+/* For a target. */
 void pfx_fill_margins (const PfxImage *image, PfxSpan rows);
 
 void pfx_copy_rows (const PfxImage *to, const PfxImage *from, guint plane,

@@ -47,6 +47,7 @@ struct PfxPicture {
 
   const PfxPass *pass; /* that names it as a target, or NULL */
   gboolean is_texture, like_frame, must_store;
+  gboolean is_gathered; /* some read wanders from row to row */
   PfxAlphaMode alpha;
   guint n_readers;
   PfxPicture *history; /* of a persistent target */

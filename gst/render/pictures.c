@@ -182,6 +182,7 @@ pfx_pictures_mark_stored (PfxBuilder *b, PfxPicture *root)
       PfxPicture *source = pfx_picture_of_handle (b, read->args[0]);
       if (g_hash_table_add (sources, source) && source->n_readers++ == 0)
         g_ptr_array_add (pending, source);
+      source->is_gathered |= (read->args[2]->deps & PFX_ON_COLUMN) != 0;
       source->must_store |= read->args[1] != b->uv[0] ||
           read->args[2] != b->uv[1] ||
           !pfx_grid_equal (&source->grid, &reader->grid) ||

@@ -42,8 +42,8 @@ enum {
 
 typedef struct {
   PfxRole role;
-  /* A target has a plane for each channel that is present. One that nothing
-   * reads has no channels. */
+  /* A target's channels have a plane each, or share one in pairs. One that
+   * nothing reads has no channels. */
   PfxLayout layout;
   guint twin; /* between a persistent target and its history, or 0 */
   gboolean overwrites; /* may be written over its source: input or history */

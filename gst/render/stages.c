@@ -263,22 +263,26 @@ block_within (PfxGraph *graph, const PfxBlock *block, double low, double high)
   return TRUE;
 }
 
-/* Between fused effects, 16 bits carry a shallow frame with half the traffic.
- */
+/* Between fused effects, 16 bits carry a frame with half the traffic. */
 static void
 narrow_storage (PfxBuilder *b, PfxPicture *picture, const PfxBlock *block)
 {
-  if (picture->pass || picture->reduces ||
-      b->scene->output.channels[0].depth > 10)
+  if (picture->pass || picture->reduces)
     return;
   if (!block_within (b->graph, block, 0, 1)) {
-    if (!block_within (b->graph, block, WIDE_LOW, WIDE_HIGH))
+    if (b->scene->output.channels[0].depth > 10 ||
+        !block_within (b->graph, block, WIDE_LOW, WIDE_HIGH))
       return;
     picture->low = WIDE_LOW;
     picture->high = WIDE_HIGH;
   }
+  /* A gather then loads four channels as two words. */
+  gboolean in_pairs = picture->is_gathered && b->scene->input.has_alpha;
   for (guint c = 0; c < 4; c++)
-    picture->layout.channels[c] = (PfxChannel){ 2, 16, .plane = c, .step = 2 };
+    picture->layout.channels[c] = in_pairs
+        ? (PfxChannel){ 2, 16, .plane = c & 2, .offset = 2 * (c & 1),
+            .step = 4 }
+        : (PfxChannel){ 2, 16, .plane = c, .step = 2 };
 }
 
 /* What a read of the channel gives: a uniform or an equal channel if it can. */

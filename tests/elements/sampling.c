@@ -208,6 +208,15 @@ level_by_row (const Sources *s, double x, double y)
       (level - floor (level)) * tile_level (s, (gint) level + 1, u, v);
 }
 
+static double
+warped_green_beside_an_offset (const Sources *s, double x, double y)
+{
+  Sources green = *s;
+
+  green.channel = 1;
+  return (warped (&green, x, y) + at (&green, x - 3, y + 1)) / 2;
+}
+
 static const Filter filters[] = {
   { "whole-offsets",
       PASS ("",
@@ -223,6 +232,11 @@ static const Filter filters[] = {
   { "a-warp",
       PASS ("", "At (_MainTex, x + 2 * sin (x / 9 + y), y + 2 * cos (x / 7))"),
       warped },
+  { "one-channel-warped-and-offset",
+      PASS ("",
+          "(At (_MainTex, x + 2 * sin (x / 9 + y), y + 2 * cos (x / 7)).g + "
+          "At (_MainTex, x - 3, y + 1).g) / 2"),
+      warped_green_beside_an_offset },
   { "one-row-and-one-column",
       PASS ("",
           "(At (_MainTex, x, 2) + At (_MainTex, _K * 0.9, y) + At (_MainTex, "
@@ -288,7 +302,7 @@ static void
 test_filter (gconstpointer data)
 {
   static const char *const formats[] = { "I420", "NV12", "YUY2", "RGBA", "RGB",
-    "P010_10LE", "AYUV64" };
+    "P010_10LE", "A420", "AYUV64" };
   /* Long rows have strips of their own for the edges. */
   static const gint sizes[][2] = { { 640, 12 }, { 611, 11 }, { 45, 34 } };
   const Filter *filter = data;
