@@ -19,7 +19,7 @@ def run(setup: Setup, options: argparse.Namespace) -> list[str]:
     print(f"{'element':19}{'size':10}{'1: ms':>8}" + "".join(f"{count:>7}" for count in counts))
     for size in sizes:
         for element in options.elements or sweep.all_elements():
-            case = sweep.Case("I420", size, element, "shared", "still")
+            case = sweep.Case(size, "I420", element, "shared", "still")
             one, *more = (replace(case.chain, threads=count).timing(setup, case.frame).wall_ms
                           for count in (1, *counts))
             print(f"{element:19}{size:10}{one:8.2f}" + "".join(f"{one / ms:7.1f}" for ms in more),
