@@ -139,18 +139,25 @@ test_white_balance_keeps_luminance (void)
 }
 
 static void
-double_pq (double rgb[3], double u, double v, gconstpointer data)
+expose_pq (double rgb[3], double u, double v, gconstpointer data)
 {
   for (guint c = 0; c < 3; c++)
-    rgb[c] = test_nits_to_pq (2 * test_pq_to_nits (rgb[c]));
+    rgb[c] = test_nits_to_pq (
+        exp2 (*(const double *) data) * test_pq_to_nits (rgb[c]));
 }
 
 static void
 test_a_stop_doubles_pq_light (void)
 {
+  static const double stops[] = { 1, -10, 4, 10 };
   g_autoptr (TestFrame) input = test_frame_new_random ("RGBA64_LE", "1:1:14:7");
 
-  test_assert_formula (input, "postfxgrade exposure=1", double_pq, NULL);
+  for (guint i = 0; i < G_N_ELEMENTS (stops); i++) {
+    g_autofree char *effect =
+        g_strdup_printf ("postfxgrade exposure=%g", stops[i]);
+
+    test_assert_formula (input, effect, expose_pq, &stops[i]);
+  }
 }
 
 static void
