@@ -127,8 +127,7 @@ void pfx_pick (
     void *result, const guint8 *first, gint size, gint pitch, gint n);
 void pfx_weave (
     guint8 *result, void *const *strands, gint n_strands, gint size, gint n);
-/* Pixels of 64 bits are too wide for ORC, and these loops wait for memory
- * anyway. */
+/* Pixels of 64 bits would halve the lanes of an ORC program. */
 void pfx_unpack (float *const results[4], const guint8 *pixels, gint n);
 void pfx_pack (guint8 *pixels, void *const floats[4], gint n);
 /* The `depth` bits from bit `shift` of each word, as a float. */

@@ -219,7 +219,6 @@ static void
 mark_operands (const PfxOutline *outline, const PfxNode *node,
     const GArray *summands, guint8 *marks)
 {
-
   for (guint i = 0; i < (summands ? summands->len : pfx_ops[node->op].arity);
        i++)
     marks[pfx_outline_place (outline,

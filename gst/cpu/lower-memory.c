@@ -136,8 +136,8 @@ pfx_lower_wide_scan (PfxLowering *lowering, const PfxNode *scan)
   guint shift;
   PfxAccess access = scan_access (lowering, scan, 8, &shift);
   gint pixels = pfx_emit_instruction (lowering->code, PFX_UNPACK, 4,
-           pfx_code_add_access (lowering->code, access), NULL, 0),
-       parts[4];
+      pfx_code_add_access (lowering->code, access), NULL, 0);
+  gint parts[4];
 
   for (guint i = 0; i < 4; i++)
     parts[i] =
@@ -231,6 +231,7 @@ store_line (PfxLowering *lowering, const Line *line, gint most, PfxPack pack,
 {
   gint size = word_size (line->place.pitch, most), words[4];
   guint n_words = line->place.pitch / size;
+  PfxOpcode joining = PFX_WEAVE;
   PfxAccess access = { PFX_ACCESS_PLANE,
     (gint) lowering->outline->task.stage->image, line->place.plane,
     .size = size, .pitch = line->place.pitch, .x_parameter = PFX_NONE,
@@ -248,12 +249,11 @@ store_line (PfxLowering *lowering, const Line *line, gint most, PfxPack pack,
           fields[n_fields++].byte = byte;
         }
     words[w] = pack (data, fields, n_fields, size);
+    if (pfx_code_at (lowering->code, words[w])->size > size)
+      joining = PFX_PACK;
   }
-  PfxOpcode op = n_words == 1                               ? PFX_STORE
-      : pfx_code_at (lowering->code, words[0])->size > size ? PFX_PACK
-                                                            : PFX_WEAVE;
-  pfx_emit_instruction (lowering->code, op, size,
-      pfx_code_add_access (lowering->code, access), words, n_words);
+  pfx_emit_instruction (lowering->code, n_words == 1 ? PFX_STORE : joining,
+      size, pfx_code_add_access (lowering->code, access), words, n_words);
 }
 
 void

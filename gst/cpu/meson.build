@@ -17,10 +17,9 @@ loops_lib = static_library('postfx-loops', 'gather.c', 'instructions.c',
 
 cpu_lib = static_library('postfx-cpu',
   'backend.c', 'code.c', 'crew.c', 'cuts.c', 'edges.c', 'fixed.c', 'jit.c',
-  'job.c', 'kernel.c', 'lower-filter.c', 'lower-fixed.c',
-  'lower-float.c', 'lower-memory.c',
-  'memory.c', 'order.c', 'outline.c', 'renderer.c', 'rows.c', 'run.c', 'schedule.c',
-  'sites.c',
+  'job.c', 'kernel.c', 'lower-filter.c', 'lower-fixed.c', 'lower-float.c',
+  'lower-memory.c', 'memory.c', 'order.c', 'outline.c', 'renderer.c', 'rows.c',
+  'run.c', 'schedule.c', 'sites.c',
   link_with: loops_lib,
   dependencies: [core_dep, orc_dep])
 cpu_dep = declare_dependency(link_with: cpu_lib,

@@ -365,15 +365,15 @@ with_filters_apart (PfxAlgebra *algebra, const PfxForm *form)
 }
 
 PfxNode *
-pfx_form_build (PfxAlgebra *algebra, const PfxForm *whole)
+pfx_form_build (PfxAlgebra *algebra, const PfxForm *form)
 {
   PfxGraph *graph = algebra->graph;
-  const PfxForm *form = with_filters_apart (algebra, whole);
-  PfxNode *sum = form->constant;
+  const PfxForm *grouped = with_filters_apart (algebra, form);
+  PfxNode *sum = grouped->constant;
   guint rates = 0;
 
-  for (guint i = 0; i < form->n_terms; i++)
-    rates |= 1u << pfx_rate (form->terms[i].atom);
+  for (guint i = 0; i < grouped->n_terms; i++)
+    rates |= 1u << pfx_rate (grouped->terms[i].atom);
   if (rates && pfx_equals (graph, sum, 0))
     sum = NULL;
   for (PfxRate rate = PFX_RATE_FRAME; rate <= PFX_RATE_PIXEL; rate++) {
@@ -384,10 +384,10 @@ pfx_form_build (PfxAlgebra *algebra, const PfxForm *whole)
         rate <= PFX_RATE_STATIC;
     apart |= rate == PFX_RATE_STATIC && sum && sum->deps;
     sum = apart
-        ? accumulate (graph, sum, build_rate (algebra, form, rate, NULL))
-        : build_rate (algebra, form, rate, sum);
+        ? accumulate (graph, sum, build_rate (algebra, grouped, rate, NULL))
+        : build_rate (algebra, grouped, rate, sum);
   }
-  g_hash_table_insert (algebra->built, sum, (gpointer) whole);
+  g_hash_table_insert (algebra->built, sum, (gpointer) form);
   return sum;
 }
 
