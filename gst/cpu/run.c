@@ -30,6 +30,7 @@ struct PfxCursor {
   gint strip;
   gsize slot_size;
   gboolean rows_join; /* into one long row */
+  PfxSpan steady_rows;
   gboolean stages_stores; /* even those that are direct */
   Value *values;
   guint32 *parameters;
@@ -178,6 +179,7 @@ pfx_cursor_begin (PfxCursor *cursor, const PfxRun *run)
     cursor->capacity = size;
   }
   lay_out (cursor, cursor->memory);
+  cursor->steady_rows = pfx_find_steady_rows (cursor->sites, run);
 
   for (guint i = 0; i < code->instructions->len; i++)
     cursor->values[i] = value_new (cursor, (gint) i);
@@ -515,34 +517,46 @@ run_joined (PfxCursor *cursor, PfxSpan rows)
         MIN (cursor->strip, lanes - x));
 }
 
+static void
+run_row (PfxCursor *cursor, PfxDirectLanes direct, gint row, PfxSpan lanes)
+{
+  gint width = cursor->run->lanes;
+  PfxSpan inner = direct.in_most;
+
+  /* Edges get short strips, so that only those are copied. */
+  inner.start = (inner.start + GRAIN - 1) & -GRAIN;
+  if (inner.end < width)
+    inner.end &= -GRAIN;
+  for (gint x = lanes.start, end; x < lanes.end; x = end) {
+    end = MIN (x + cursor->strip, lanes.end);
+    if (width >= MIN_STRIP && x < inner.end)
+      end = MIN (end, x < inner.start ? inner.start : inner.end);
+    run_strip (cursor, direct.in_all, row, x, end - x);
+  }
+}
+
 void
 pfx_cursor_run (PfxCursor *cursor, PfxSpan rows, PfxSpan lanes)
 {
   const PfxRun *run = cursor->run;
+  PfxDirectLanes direct = { 0 };
 
   if (lanes.start >= lanes.end)
     return;
   if (!run->in_place)
     pfx_copy_unchanged (run, rows, lanes);
-  if (run->kernel->steps->len > 0 && lanes.end - lanes.start == run->lanes &&
-      cursor->rows_join) {
+  if (run->kernel->steps->len == 0)
+    return;
+  if (lanes.end - lanes.start == run->lanes && cursor->rows_join) {
     run_joined (cursor, rows);
     return;
   }
-  for (gint row = rows.start; row < rows.end && run->kernel->steps->len > 0;
-       row++) {
-    PfxDirectLanes direct = seek (cursor, row);
-    PfxSpan inner = direct.in_most;
-
-    /* Edges get short strips, so that only those are copied. */
-    inner.start = (inner.start + GRAIN - 1) & -GRAIN;
-    if (inner.end < run->lanes)
-      inner.end &= -GRAIN;
-    for (gint x = lanes.start, end; x < lanes.end; x = end) {
-      end = MIN (x + cursor->strip, lanes.end);
-      if (run->lanes >= MIN_STRIP && x < inner.end)
-        end = MIN (end, x < inner.start ? inner.start : inner.end);
-      run_strip (cursor, direct.in_all, row, x, end - x);
-    }
+  for (gint row = rows.start; row < rows.end; row++) {
+    if (row > MAX (rows.start, cursor->steady_rows.start) &&
+        row < cursor->steady_rows.end)
+      pfx_sites_advance (cursor->sites, run);
+    else
+      direct = seek (cursor, row);
+    run_row (cursor, direct, row, lanes);
   }
 }

@@ -73,7 +73,7 @@ pfx_site_init (PfxSite *site, const PfxAccess *access, const PfxRun *run,
     const PfxTable *table = run->tables[access->table];
 
     site->origin = table->data + table->offsets[access->hoist];
-    site->stride = (gssize) table->stride;
+    site->advance = site->stride = (gssize) table->stride;
     return;
   }
 
@@ -81,6 +81,7 @@ pfx_site_init (PfxSite *site, const PfxAccess *access, const PfxRun *run,
   site->margin = is_store (access) ? 0 : pfx_readable_margin (image, access);
   site->origin = image->data[access->plane];
   site->stride = image->stride[access->plane];
+  site->advance = site->stride * access->y_stride;
   if (access->kind == PFX_ACCESS_PLANE)
     find_direct_lanes (site);
 }
@@ -140,7 +141,7 @@ pfx_sites_seek (PfxSite *sites, const PfxRun *run, const guint32 *parameters,
 
   for (PfxSite *site = sites; site < end; site++) {
     if (site->access->kind == PFX_ACCESS_TABLE) {
-      site->lanes = site->origin + row * site->stride;
+      site->lanes = site->row = site->origin + row * site->stride;
     } else if (site->access->kind != PFX_ACCESS_IMAGE) {
       seek_in_image (site, parameters, row);
       narrow (&direct.in_all, site->direct);
@@ -155,6 +156,38 @@ pfx_sites_seek (PfxSite *sites, const PfxRun *run, const guint32 *parameters,
       site->lanes = pfx_row_cache_get (site->cache, run, site->y, scratch) +
           (gssize) site->access->slide * site->pitch;
   return direct;
+}
+
+PfxSpan
+pfx_find_steady_rows (const PfxSite *sites, const PfxRun *run)
+{
+  PfxSpan rows = { 0, run->rows };
+
+  if (run->tables[PFX_TABLE_ROWS] || run->kernel->caches->len > 0)
+    return (PfxSpan){ 0 };
+  for (guint i = 0; i < run->code->accesses->len; i++) {
+    const PfxAccess *access = sites[i].access;
+    gint step = access->y_stride;
+
+    if (access->kind != PFX_ACCESS_PLANE || step == 0)
+      continue;
+    if (step < 0 || sites[i].advance % access->size != 0)
+      return (PfxSpan){ 0 };
+    narrow (&rows,
+        (PfxSpan){ (step - 1 - access->y_offset) / step,
+            (sites[i].extent.rows - access->y_offset + step - 1) / step });
+  }
+  return rows;
+}
+
+void
+pfx_sites_advance (PfxSite *sites, const PfxRun *run)
+{
+  for (PfxSite *site = sites, *end = sites + run->code->accesses->len;
+       site < end; site++) {
+    site->lanes += site->advance;
+    site->row += site->advance;
+  }
 }
 
 void

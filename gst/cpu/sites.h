@@ -12,6 +12,8 @@ typedef struct {
   guint8 *lanes; /* lane 0, were the row endless */
   gint pitch;
   PfxSpan direct; /* the lanes that can be used where they are */
+  gssize advance; /* from one steady row to the next */
+  guint8 *row; /* or NULL for none */
 
   guint8 *staging; /* of a store */
 
@@ -19,8 +21,7 @@ typedef struct {
   const PfxAccess *access;
   PfxRowCache *cache; /* or NULL */
   PfxExtent extent;
-  guint8 *origin,
-      *row; /* of the plane or table; of the row, or NULL for none */
+  guint8 *origin; /* of the plane or table */
   gssize stride;
   gint byte, y;
   gint margin;
@@ -60,6 +61,11 @@ typedef struct {
 /* Call once the caches have begun a turn; `scratch` is for them. */
 PfxDirectLanes pfx_sites_seek (PfxSite *sites, const PfxRun *run,
     const guint32 *parameters, gint row, void *scratch);
+
+/* The rows within which every site only moves on by a fixed number of bytes. */
+PfxSpan pfx_find_steady_rows (const PfxSite *sites, const PfxRun *run);
+/* Instead of seeking, from one of those to the next. */
+void pfx_sites_advance (PfxSite *sites, const PfxRun *run);
 
 static inline gboolean
 pfx_site_is_direct (const PfxSite *site, gint x, gint n)
