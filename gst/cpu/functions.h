@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Transcendental functions without branches or tables, so that loops over them
- * vectorise. Each is a polynomial through Chebyshev nodes, on a reduced
- * argument. Their speed is that of their longest chain of operations. */
+/* Functions without branches or tables, so that loops over them
+ * vectorise. Each transcendental is a polynomial through Chebyshev nodes, on a
+ * reduced argument. Their speed is that of their longest chain of operations.
+ */
 
 #pragma once
 
@@ -10,6 +11,15 @@
 #include "graph/ops.h"
 
 #include <math.h>
+
+/* In this form the compiler keeps to 16-bit lanes. */
+PFX_INLINE guint16
+pfx_add_saturated (guint16 a, guint16 b)
+{
+  guint16 room = G_MAXUINT16 - b;
+
+  return MIN (a, room) + b;
+}
 
 PFX_INLINE float
 pfx_sqrtf (float x)

@@ -53,7 +53,7 @@
   I (EQL,    "cmpeql", gint32, gint32, 2, -(a == b)) \
   I (ADDW,   "addw",   guint16, guint16, 2, a + b) \
   I (SUBW,   "subw",   guint16, guint16, 2, a - b) \
-  I (ADDUSW, "addusw", guint16, guint16, 2, MIN (a, (guint16) (0xffff - b)) + b) \
+  I (ADDUSW, "addusw", guint16, guint16, 2, pfx_add_saturated (a, b)) \
   I (SUBUSW, "subusw", guint16, guint16, 2, MAX (a, b) - b) \
   I (AVGUW,  "avguw",  guint16, guint16, 2, (a + b + 1) >> 1) \
   I (MULLW,  "mullw",  guint16, guint16, 2, (guint32) a * b) \

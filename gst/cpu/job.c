@@ -9,6 +9,8 @@
 /* Spans start and end on whole vectors. */
 #define SPAN_GRAIN 32
 #define MAX_KERNELS 64
+/* The long runs of memory that a processor follows, beside the frame's. */
+#define MAX_STREAMS 12
 
 typedef struct Job Job;
 struct Job {
@@ -58,8 +60,8 @@ job_rest (Job *job)
     return;
   for (guint i = 0; i < PFX_N_TABLES; i++)
     job_rest (job->suppliers[i]);
-  g_clear_pointer (&job->table.data, g_aligned_free);
-  g_clear_pointer (&job->table.offsets, g_free);
+  g_clear_pointer (&job->table.memory, g_aligned_free);
+  g_clear_pointer (&job->table.columns, g_free);
   job->memo.valid = FALSE;
 }
 
@@ -206,19 +208,32 @@ compile (Job *job, const PfxFrame *frame)
   choose_kernel (job, frame->log);
 }
 
+static gsize
+row_size (const Job *job, guint hoist)
+{
+  return PFX_ALIGN ((gsize) job->lanes * job->hoists[hoist].size);
+}
+
+/* A few hoists stream best from a plane each. More take turns within each row.
+ */
 static void
 allocate_table (Job *job, gboolean is_dense)
 {
-  const PfxTask *task = &job->outline->task;
-  gsize stride = 0;
+  guint n = job->outline->task.n_hoists;
+  gboolean is_planar = n <= MAX_STREAMS;
+  gsize whole_row = 0;
 
-  job->table.offsets = g_new (gsize, task->n_hoists);
-  for (guint i = 0; i < task->n_hoists; i++) {
-    job->table.offsets[i] = stride;
-    stride += PFX_ALIGN ((gsize) job->lanes * task->hoists[i].size);
+  for (guint i = 0; i < n; i++)
+    whole_row += row_size (job, i);
+
+  guint8 *next = pfx_alloc_pixels (whole_row * job->rows, is_dense);
+  job->table = (PfxTable){ next, g_new (PfxColumn, n) };
+  for (guint i = 0; i < n; i++) {
+    gsize stride = is_planar ? row_size (job, i) : whole_row;
+
+    job->table.columns[i] = (PfxColumn){ next, job->rows > 1 ? stride : 0 };
+    next += row_size (job, i) * (is_planar ? job->rows : 1);
   }
-  job->table.stride = job->rows > 1 ? stride : 0;
-  job->table.data = pfx_alloc_pixels (job->rows * stride, is_dense);
 }
 
 /* Static tables are filled only within the spans, which `spans_revision` names.
@@ -246,7 +261,7 @@ prepare_run (Job *job, const PfxFrame *frame, const PfxSpan *spans,
     if (!pfx_memo_update (&supplier->memo, frame->plan, frame->images,
             within_spans ? spans_revision : 0))
       continue;
-    if (!supplier->table.data)
+    if (!supplier->table.memory)
       allocate_table (supplier, !spans);
 
     PfxRun fill = prepare_run (supplier, frame, NULL, 0);

@@ -47,9 +47,10 @@ static void
 fill_stretch (const PfxAccess *access, const PfxRun *run, gint y, guint8 *lanes,
     void *scratch)
 {
-  const PfxTable *columns = run->tables[PFX_TABLE_COLUMNS];
+
   const PfxNode *channel = pfx_graph_node (run->plan->graph, access->channel);
-  const void *positions = columns->data + columns->offsets[access->hoist];
+  const void *positions =
+      run->tables[PFX_TABLE_COLUMNS]->columns[access->hoist].lanes;
   float *results[4] = { NULL };
 
   results[channel->index % 4] = access->size == 4 ? (float *) lanes : scratch;

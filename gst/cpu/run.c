@@ -206,7 +206,7 @@ seek (PfxCursor *cursor, gint row)
 
     if (parameter->hoist == PFX_NONE)
       continue;
-    const void *column = rows->data + rows->offsets[parameter->hoist];
+    const void *column = rows->columns[parameter->hoist].lanes;
     cursor->parameters[i] = parameter->size == 2
         ? ((const guint16 *) column)[row]
         : ((const guint32 *) column)[row];

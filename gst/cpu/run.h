@@ -8,11 +8,15 @@
 #include "cpu/kernel.h"
 #include "cpu/memory.h"
 
-/* Hoisted values: for each row, each hoist's lanes in turn. */
+/* One hoist's values. */
 typedef struct {
-  guint8 *data;
+  guint8 *lanes;
   gsize stride; /* 0 if one row serves all */
-  gsize *offsets; /* by hoist */
+} PfxColumn;
+
+typedef struct {
+  guint8 *memory;
+  PfxColumn *columns; /* by hoist */
 } PfxTable;
 
 /* All that the threads of one run share. */

@@ -70,10 +70,10 @@ pfx_site_init (PfxSite *site, const PfxAccess *access, const PfxRun *run,
     .staging = staging,
     .cache = cache };
   if (access->kind == PFX_ACCESS_TABLE) {
-    const PfxTable *table = run->tables[access->table];
+    PfxColumn column = run->tables[access->table]->columns[access->hoist];
 
-    site->origin = table->data + table->offsets[access->hoist];
-    site->advance = site->stride = (gssize) table->stride;
+    site->origin = column.lanes;
+    site->advance = site->stride = (gssize) column.stride;
     return;
   }
 
