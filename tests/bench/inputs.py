@@ -131,7 +131,7 @@ def with_files(text: str, size: str) -> str:
     def make(match: re.Match[str]) -> str:
         name, path = match[0], Path(f"{size}-{match[0]}")
         if name not in MAKERS:
-            return str(shutil.copyfile(SHADERS / name, name))
+            return name if Path(name).exists() else str(shutil.copyfile(SHADERS / name, name))
         if not path.exists():
             MAKERS[name](size, path)
         return str(path)
