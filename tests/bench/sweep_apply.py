@@ -12,7 +12,8 @@ from inputs import film, with_files
 from measure import DidNotRun, Setup, run_on
 
 FORMATS = ["I420", "I420_10LE"]
-PIXELS_IN_A_CLIP = 60_000_000
+# The encoder holds dozens of frames, and until it gives one back each is new memory.
+PIXELS_IN_A_CLIP = 210_000_000
 TRACING = {"GST_TRACERS": "latency(flags=element)", "GST_DEBUG": "GST_TRACER:7"}
 
 
