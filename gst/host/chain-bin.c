@@ -275,6 +275,17 @@ leave (PfxChainBin *bin)
   private_of (bin)->depth--;
 }
 
+static gboolean
+is_flushing (GstPad *pad)
+{
+  gboolean flushing;
+
+  GST_OBJECT_LOCK (pad);
+  flushing = GST_PAD_IS_FLUSHING (pad);
+  GST_OBJECT_UNLOCK (pad);
+  return flushing;
+}
+
 static GstFlowReturn
 chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
 {
@@ -284,6 +295,11 @@ chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
   enter_with_frame (bin, GST_BUFFER_PTS (buffer));
   flow = gst_proxy_pad_chain_default (pad, parent, buffer);
   leave (bin);
+
+  /* After a relink, this push sends the sticky events again. GStreamer calls it
+   * an error if a flush gets them refused, though they stay pending. */
+  if (flow <= GST_FLOW_NOT_NEGOTIATED && is_flushing (pad))
+    return GST_FLOW_FLUSHING;
   return flow;
 }
 

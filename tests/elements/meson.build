@@ -6,8 +6,8 @@ element_test_deps = [gst_dep, gst_video_dep, gst_controller_dep, gst_check_dep,
   pixbuf_dep, math_dep]
 element_test_dep = declare_dependency(
   link_with: static_library('test-support',
-    'support/chain.c', 'support/frame.c', 'support/reference.c',
-    'support/scratch.c',
+    'support/chain.c', 'support/flush.c', 'support/frame.c',
+    'support/reference.c', 'support/scratch.c',
     dependencies: element_test_deps),
   include_directories: include_directories('.'),
   dependencies: element_test_deps)

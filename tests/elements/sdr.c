@@ -3,6 +3,7 @@
 /* The caps and pictures of an effect whose output is SDR. */
 
 #include "support/chain.h"
+#include "support/flush.h"
 #include "support/reference.h"
 #include "support/scratch.h"
 
@@ -184,6 +185,21 @@ test_a_stack_can_gain_and_lose_one (void)
   assert_untouched (chain, input);
 }
 
+static void
+test_a_flush_can_interrupt_new_caps (void)
+{
+  static const char *const cases[][3] = {
+    { "postfxtonemap name=fx ! identity", "enabled", "false" },
+    { "postfx ! postfxtonemap name=fx amount=0 ! postfx", "amount", "1" },
+    { "postfx ! postfxstack name=fx ! postfx", "effects", "postfxtonemap" },
+    { "postfxstack name=fx effects=postfxtonemap ! identity", "effects", "" },
+  };
+  g_autoptr (TestFrame) input = new_frame ("P010_10LE", HDR);
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    test_flush_at_each_step (cases[i][0], input, cases[i][1], cases[i][2]);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -200,5 +216,7 @@ main (int argc, char **argv)
       test_turned_off_it_still_gives_the_format);
   g_test_add_func (
       "/sdr/a-stack-can-gain-and-lose-one", test_a_stack_can_gain_and_lose_one);
+  g_test_add_func ("/sdr/a-flush-can-interrupt-new-caps",
+      test_a_flush_can_interrupt_new_caps);
   return test_run ();
 }

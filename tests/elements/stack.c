@@ -3,6 +3,7 @@
 /* postfxstack: its text, its files, and editing it while it runs. */
 
 #include "support/chain.h"
+#include "support/flush.h"
 #include "support/scratch.h"
 
 #define ADD "postfx name=add add-color=0x20"
@@ -284,6 +285,23 @@ test_it_starts_again (void)
   }
 }
 
+static void
+test_a_flush_can_interrupt_an_edit (void)
+{
+  static const char *const chains[] = {
+    "postfxstack name=fx",
+    "postfxstack name=fx effects=\"" ADD "\" ! videobalance contrast=0.5",
+    "postfx add-color=2 ! postfxstack name=fx effects=\"" ADD "\" ! postfx",
+    "postfx add-color=2 ! postfxstack name=fx effects=\"" ADD "\" ! identity",
+  };
+  static const char *const texts[] = { ADD " ! " HALVE, HALVE " ! " ADD, "" };
+  g_autoptr (TestFrame) frame = test_frame_new_flat (0x40);
+
+  for (guint i = 0; i < G_N_ELEMENTS (chains); i++)
+    for (guint j = 0; j < G_N_ELEMENTS (texts); j++)
+      test_flush_at_each_step (chains[i], frame, "effects", texts[j]);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -312,5 +330,7 @@ main (int argc, char **argv)
       "/stack/a-probe-on-a-flush-can-edit", test_a_probe_on_a_flush_can_edit);
   g_test_add_func ("/stack/each-start-checks-every-effect",
       test_each_start_checks_every_effect);
+  g_test_add_func ("/stack/a-flush-can-interrupt-an-edit",
+      test_a_flush_can_interrupt_an_edit);
   return test_run ();
 }

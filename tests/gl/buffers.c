@@ -3,6 +3,7 @@
 /* Fusion, memory, contexts and errors. */
 
 #include "host/messages.h"
+#include "support/flush.h"
 #include "twins.h"
 
 #define INVERT "glpostfxshader name=invert code=\"c.rgb = 1 - c.rgb\""
@@ -422,6 +423,16 @@ test_an_old_gl_is_a_clear_error (void)
   }
 }
 
+static void
+test_a_flush_can_interrupt_an_edit (void)
+{
+  g_autoptr (TestFrame) frame = test_frame_new_flat (COLOR);
+
+  test_flush_at_each_step (
+      "glupload ! glpostfxstack name=fx effects=postfx ! " TEST_DOWNLOAD, frame,
+      "effects", "postfxgrade contrast=0.5 ! postfx");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -450,6 +461,8 @@ main (int argc, char **argv)
       test_a_cropped_texture_is_read_at_its_crop);
   g_test_add_func ("/gl/buffers/new-caps-and-flushes-end-history",
       test_new_caps_and_flushes_end_history);
+  g_test_add_func ("/gl/buffers/a-flush-can-interrupt-an-edit",
+      test_a_flush_can_interrupt_an_edit);
   g_test_add_func (
       "/gl/buffers/the-context-may-change", test_the_context_may_change);
   g_test_add_func ("/gl/buffers/textures-must-be-of-a-shared-context",
