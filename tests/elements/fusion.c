@@ -204,7 +204,9 @@ test_nothing_escapes_a_race (void)
   Relinker relinker;
   GThread *thread;
 
+  /* Linked in between two sticky events, a new spy would miss the caps. */
   relinker_init (&relinker, chain);
+  toggle_spy (&relinker);
   test_chain_push_rgb (chain, COLOR, 0);
   gst_harness_set_drop_buffers (chain->harness, TRUE);
   gst_pad_add_probe (chain->harness->sinkpad, GST_PAD_PROBE_TYPE_BUFFER,
