@@ -2,13 +2,20 @@ project('postfx', 'c',
   version: '0.1.0',
   license: 'LGPL-2.1-or-later',
   meson_version: '>= 1.0',
-  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'])
+  default_options: [
+    'c_std=gnu2x', # C23, by the only name that Meson 1.0 has for it
+    'warning_level=2',
+    'buildtype=debugoptimized',
+  ])
 
 cc = meson.get_compiler('c')
+if cc.version().version_compare(cc.get_id() == 'gcc' ? '< 16' : '< 22')
+  error('postfx needs GCC 16 or Clang 22, and this is @0@ @1@. '.format(
+    cc.get_id(), cc.version()) + 'Name another compiler in CC.')
+endif
 add_project_arguments(
-  cc.get_supported_arguments('-Wno-unused-parameter',
-    '-Wno-missing-field-initializers', '-Wmissing-prototypes',
-    '-Wshadow', '-Wvla'),
+  '-Wno-unused-parameter', '-Wno-missing-field-initializers',
+  '-Wimplicit-fallthrough', '-Wmissing-prototypes', '-Wshadow', '-Wvla',
   '-DG_LOG_DOMAIN="postfx"',
   '-DPOSTFX_VERSION="@0@"'.format(meson.project_version()),
   language: 'c')

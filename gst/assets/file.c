@@ -46,8 +46,7 @@ pfx_file_starts_with (FILE *file, const char *magic)
 {
   while (*magic && fgetc (file) == (guchar) *magic)
     magic++;
-  rewind (file);
-  return !*magic;
+  return fseek (file, 0, SEEK_SET) == 0 && !*magic;
 }
 
 void

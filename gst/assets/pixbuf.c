@@ -97,7 +97,8 @@ is_truncated (GdkPixbufLoader *loader, FILE *file, const Progress *progress)
   GdkPixbufFormat *format = gdk_pixbuf_loader_get_format (loader);
   g_autofree char *name = format ? gdk_pixbuf_format_get_name (format) : NULL;
 
-  rewind (file);
+  if (fseek (file, 0, SEEK_SET) != 0)
+    return TRUE;
   if (g_strcmp0 (name, "jpeg") == 0)
     return !jpeg_reaches_its_end (file);
   if (g_strcmp0 (name, "webp") == 0)

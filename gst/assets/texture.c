@@ -24,12 +24,11 @@ is_opaque (const PfxImage *image)
 static PfxImage *
 read_image (FILE *file, GError **error)
 {
-  if (fgetc (file) == EOF) {
+  if (ungetc (fgetc (file), file) == EOF) {
     g_set_error (
         error, PFX_ASSET_ERROR, PFX_ASSET_ERROR_INVALID, "the file is empty");
     return NULL;
   }
-  rewind (file);
   if (pfx_file_starts_with (file, "\x89PNG"))
     return pfx_png_read (file, error);
   if (pfx_file_starts_with (file, "DDS "))

@@ -134,7 +134,7 @@ pfx_emit_shift (PfxCode *code, PfxOpcode op, gint value, guint bits)
 #define LOOK_BACK 256
 #define FOR_RECENT(i, array) \
   for (gint i = (gint) (array)->len - 1; \
-       (i) >= 0 && (i) + LOOK_BACK >= (gint) (array)->len; (i)--)
+      (i) >= 0 && (i) + LOOK_BACK >= (gint) (array)->len; (i)--)
 
 static gint
 add_parameter (PfxCode *code, PfxParameter wanted)

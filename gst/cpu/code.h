@@ -20,8 +20,8 @@ typedef struct {
 
 #define PFX_FOR_OPERANDS(operand, instruction) \
   for (const gint *(operand) = (instruction)->args; \
-       (operand) < (instruction)->args + 4 && *(operand) != PFX_NONE; \
-       (operand)++)
+      (operand) < (instruction)->args + 4 && *(operand) != PFX_NONE; \
+      (operand)++)
 
 /* value = zero + unit * code, in 16 bits. */
 typedef struct {
@@ -44,9 +44,10 @@ typedef enum {
   PFX_TABLE_ROWS,
   PFX_TABLE_COLUMNS,
   PFX_TABLE_STATICS,
-  PFX_N_TABLES,
-  PFX_TABLE_OWN = PFX_N_TABLES /* the one that the code fills */
+  PFX_TABLE_OWN /* the one that the code fills */
 } PfxTableKind;
+
+#define PFX_N_TABLES PFX_TABLE_OWN
 
 /* A number for every lane of one row. */
 typedef struct {

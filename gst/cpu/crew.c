@@ -46,7 +46,7 @@ run_band (const PfxCrew *crew, Member *member, PfxSpan band)
   const PfxRun *run = crew->runs[0];
 
   for (PfxSpan rows = { band.start, band.start }; rows.end < band.end;
-       rows.start = rows.end) {
+      rows.start = rows.end) {
     PfxSpan span = span_of (crew, rows.start);
 
     while (rows.end < band.end &&
@@ -93,7 +93,7 @@ take_bands (Member *member)
     pfx_cursor_begin (member->cursors[i], crew->runs[i]);
   }
   for (PfxSpan band = next_band (crew); band.start < band.end;
-       band = next_band (crew))
+      band = next_band (crew))
     run_band (crew, member, band);
 }
 

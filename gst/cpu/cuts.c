@@ -179,9 +179,9 @@ pfx_find_cuts (const PfxCode *code, const GArray *order, const guint *last_uses,
     ends[first] = first + 1;
     *best = best[1] + CALL_COST + 2 * SOURCE_COST + RESULT_COST + 2;
     for (guint place = first; place < MIN (end, first + PFX_MAX_RECIPE) &&
-         kinds[place - start] == kinds[first - start] &&
-         kinds[first - start] != PFX_KIND_LOOP;
-         place++) {
+        kinds[place - start] == kinds[first - start] &&
+        kinds[first - start] != PFX_KIND_LOOP;
+        place++) {
       grow (&g, values[place], place);
       if (is_too_big (&g, registers))
         break;

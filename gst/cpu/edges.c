@@ -73,7 +73,7 @@ pfx_fill_margins (const PfxImage *image, PfxSpan rows)
         rows.end >> channel->y_shift, pfx_channel_height (&image->layout, c));
 
     for (gint y = rows.start >> channel->y_shift; channel->size && y < end;
-         y++) {
+        y++) {
       guint8 *row = image->data[channel->plane] +
           y * image->stride[channel->plane] + channel->offset;
 

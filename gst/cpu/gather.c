@@ -201,7 +201,7 @@ blend (const Word *word, const Batch *b, guint n_corners, guint size,
 #pragma GCC unroll 4
       for (guint k = 0; k < n_corners; k++)
         v[k] = is_float ? (PfxFloats) words[k]
-                        : __builtin_convertvector(
+                        : __builtin_convertvector (
                               (PfxInts) (words[k] >> shift & mask), PfxFloats);
 #pragma GCC unroll 4
       for (guint k = 0; k + 1 < n_corners; k += 2)

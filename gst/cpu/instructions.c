@@ -44,7 +44,7 @@ const PfxArithmetic pfx_arithmetic[PFX_N_ARITHMETIC] = {
 /* Gives the vectoriser constants for the shapes that pixel formats have. */
 #define WITH_SHAPE(size, count, call) \
   do { \
-    switch ((size) *8 + (count)) { \
+    switch ((size) * 8 + (count)) { \
       case 1 * 8 + 3: \
         call (1, 3); \
         break; \

@@ -205,5 +205,5 @@ pfx_jit_run (const PfxJit *jit, OrcExecutor *executor)
   __builtin_unwind_init ();
   executor->arrays[ORC_VAR_A2] = jit->code;
   jit->code->exec (executor);
-  __asm__ volatile(""); /* no tail call */
+  __asm__ volatile (""); /* no tail call */
 }

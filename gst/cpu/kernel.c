@@ -98,8 +98,8 @@ find_early_stores (PfxKernel *kernel, const PfxCode *code,
         pfx_code_access (code, pfx_code_at (code, store)->imm);
 
     for (gint value = 0;
-         value < (gint) code->instructions->len && to->kind == PFX_ACCESS_PLANE;
-         value++) {
+        value < (gint) code->instructions->len && to->kind == PFX_ACCESS_PLANE;
+        value++) {
       const PfxInstruction *load = pfx_code_at (code, value);
 
       if (pfx_is_load (load) &&

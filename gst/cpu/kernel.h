@@ -73,8 +73,8 @@ static inline gint
 pfx_find_part (const PfxCode *code, gint whole, guint channel)
 {
   for (gint part = whole + 1; part < (gint) code->instructions->len &&
-       pfx_code_at (code, part)->op == PFX_PART;
-       part++)
+      pfx_code_at (code, part)->op == PFX_PART;
+      part++)
     if (pfx_code_at (code, part)->imm == channel)
       return part;
   return PFX_NONE;

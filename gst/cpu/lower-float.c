@@ -220,7 +220,7 @@ mark_operands (const PfxOutline *outline, const PfxNode *node,
     const GArray *summands, guint8 *marks)
 {
   for (guint i = 0; i < (summands ? summands->len : pfx_ops[node->op].arity);
-       i++)
+      i++)
     marks[pfx_outline_place (outline,
         summands ? g_array_index (summands, PfxSummand, i).node
                  : node->args[i])] = TRUE;

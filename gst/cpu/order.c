@@ -150,7 +150,7 @@ group_kinds (Sorter *s)
     PfxKind kind = pfx_kind_of (s->code, order[first]);
     guint passed = 0;
     for (guint i = first;
-         i < MIN (length, first + WINDOW) && passed < MOST_PASSED; i++) {
+        i < MIN (length, first + WINDOW) && passed < MOST_PASSED; i++) {
       if (s->placed[order[i]] || next_missing (s, order[i]) != PFX_NONE)
         continue;
       if (pfx_kind_of (s->code, order[i]) == kind) {
@@ -180,7 +180,7 @@ pfx_code_order (const PfxCode *code, PfxOrdering ordering)
 
   find_users (&s, n_users);
   for (gint root = 0; root < (gint) size && ordering & PFX_ORDER_SHARED_FIRST;
-       root++)
+      root++)
     if (n_users[root] >= MANY_USERS)
       place_with_operands (&s, root, path);
   for (gint root = 0; root < (gint) size; root++)

@@ -151,7 +151,7 @@ pfx_sites_seek (PfxSite *sites, const PfxRun *run, const guint32 *parameters,
     }
   }
   for (PfxSite *site = sites; site < end && run->kernel->caches->len > 0;
-       site++)
+      site++)
     if (site->cache)
       site->lanes = pfx_row_cache_get (site->cache, run, site->y, scratch) +
           (gssize) site->access->slide * site->pitch;
@@ -184,7 +184,7 @@ void
 pfx_sites_advance (PfxSite *sites, const PfxRun *run)
 {
   for (PfxSite *site = sites, *end = sites + run->code->accesses->len;
-       site < end; site++) {
+      site < end; site++) {
     site->lanes += site->advance;
     site->row += site->advance;
   }

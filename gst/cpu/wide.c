@@ -27,7 +27,7 @@ unpack (float *const results[4], const guint8 *pixels, gint at)
 
 #pragma GCC unroll 4
   for (guint c = 0; c < 4; c++)
-    *(PfxFloats *) (results[c] + at) = __builtin_convertvector(
+    *(PfxFloats *) (results[c] + at) = __builtin_convertvector (
         (PfxInts) (words[c / 2] >> c % 2 * 16 & 0xffff), PfxFloats);
 }
 

@@ -425,7 +425,7 @@ take_factored (PfxAlgebra *algebra, const PfxForm *form, guint *next)
   PfxForm *inner = form_new (algebra, NULL, form->n_terms - *next);
 
   for (; *next < form->n_terms && form->terms[*next].factor == factor;
-       ++*next) {
+      ++*next) {
     PfxTerm term = form->terms[*next];
 
     term.factor = NULL;

@@ -13,6 +13,7 @@
 
 /* What a node's value depends on. */
 typedef enum {
+  PFX_ON_NOTHING = 0,
   PFX_ON_VALUES = 1 << 0, /* properties and the seed */
   PFX_ON_TIME = 1 << 1,
   PFX_ON_ROW = 1 << 2,
@@ -63,7 +64,7 @@ PfxNode *pfx_node (
 
 /* pfx_op (graph, ADD, a, b) */
 #define pfx_op(graph, name, ...) \
-  pfx_node (graph, PFX_OP_##name, 0, (PfxNode *[PFX_MAX_ARITY]){ __VA_ARGS__ })
+  pfx_node (graph, PFX_OP_##name, 0, (PfxNode *[PFX_MAX_ARITY]) { __VA_ARGS__ })
 
 PfxNode *pfx_float (PfxGraph *graph, double value);
 /* node * gain + offset */

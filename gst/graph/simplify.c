@@ -353,7 +353,7 @@ pfx_simplify (PfxGraph *graph, PfxNode **roots, guint n_roots)
 
     g_hash_table_insert (s.values, node, g_new0 (Value, 1));
     for (guint j = 0; j < pfx_ops[node->op].arity && !pfx_is_uniform (node);
-         j++) {
+        j++) {
       Value *operand = value_of (&s, node->args[j]);
       operand->uses++;
       operand->needs_node |= !uses_linearly (node);

@@ -309,7 +309,7 @@ chain_list (GstPad *pad, GstObject *parent, GstBufferList *list)
   GstFlowReturn flow = GST_FLOW_OK;
 
   for (guint i = 0; i < gst_buffer_list_length (list) && flow == GST_FLOW_OK;
-       i++)
+      i++)
     flow = chain (pad, parent, gst_buffer_ref (gst_buffer_list_get (list, i)));
   gst_buffer_list_unref (list);
   return flow;

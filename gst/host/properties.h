@@ -14,8 +14,8 @@
 /* Ids from here on stand for one component of one of the effect's properties.
  */
 #define PFX_FIRST_EFFECT_ID 32
-#define PFX_ID_PROPERTY(id) (((id) -PFX_FIRST_EFFECT_ID) / 4)
-#define PFX_ID_COMPONENT(id) (((id) -PFX_FIRST_EFFECT_ID) % 4)
+#define PFX_ID_PROPERTY(id) (((id) - PFX_FIRST_EFFECT_ID) / 4)
+#define PFX_ID_COMPONENT(id) (((id) - PFX_FIRST_EFFECT_ID) % 4)
 
 /* A name that `klass` or `element_class` has already gets a prefix. */
 void pfx_properties_install (

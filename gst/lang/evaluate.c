@@ -69,8 +69,8 @@ split_offset (PfxMachine *m, PfxNode *node, PfxNode **offset)
   *offset = pfx_const (m->graph, node->type, 0);
   for (; (node->op == PFX_OP_ADD || node->op == PFX_OP_SUB ||
              node->op == PFX_OP_IADD || node->op == PFX_OP_ISUB) &&
-       pfx_is_uniform (node->args[1]);
-       node = node->args[0]) {
+      pfx_is_uniform (node->args[1]);
+      node = node->args[0]) {
     pfx_spend (m->job, m->at, 4);
     *offset = pfx_node (m->graph, node->op, 0,
         (PfxNode *[PFX_MAX_ARITY]){ *offset, node->args[1] });

@@ -145,7 +145,7 @@ pfx_try_passes (const PfxLoaded *loaded, GError **error)
   gsize steps = 0;
 
   for (guint i = 0; i < loaded->effect.n_passes && steps < PFX_MAX_STEPS / 8;
-       i++) {
+      i++) {
     g_autoptr (PfxGraph) graph = pfx_graph_new ();
     g_autoptr (GError) fault = NULL;
     TrialHost trial = { { graph, NULL, NULL, trial_value, trial_fact,

@@ -87,7 +87,8 @@ answer_defined (PfxPreprocessor *pp, PfxTokens line)
       t += 1 + bracketed;
       const char *name = macro_name (pp, (PfxTokens){ t, line.end });
       token = truth_token (token.at, pfx_find_macro (pp, name) != NULL);
-      if (bracketed && (++t == line.end || !pfx_token_is (t, ")")))
+      t += bracketed;
+      if (bracketed && (t == line.end || !pfx_token_is (t, ")")))
         pfx_fail (pp->job, token.at, "expected ')' after the macro's name");
     }
     g_array_append_val (out, token);

@@ -65,5 +65,5 @@ pfx_tokens_of (const GArray *array)
 {
   const PfxToken *start = (const PfxToken *) array->data;
 
-  return (PfxTokens){ start, start ? start + array->len : NULL };
+  return (PfxTokens) { start, start ? start + array->len : NULL };
 }

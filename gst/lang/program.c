@@ -135,7 +135,7 @@ static gboolean
 holds_only_pragmas (PfxTokens piece)
 {
   for (const PfxToken *t = piece.start; t < piece.end;
-       t = pfx_rest_of_line (t + 1, piece.end).end)
+      t = pfx_rest_of_line (t + 1, piece.end).end)
     if (!t->starts_line || !pfx_token_is (t, "#") ||
         !pfx_token_is (t + 1, "pragma"))
       return FALSE;

@@ -79,8 +79,8 @@ unique_name (
 
   char *name = stem;
   for (guint n = 2;
-       !claim_name (job, loaded, name, property->kind == PFX_PROPERTY_VECTOR);
-       n++) {
+      !claim_name (job, loaded, name, property->kind == PFX_PROPERTY_VECTOR);
+      n++) {
     pfx_spend (job, at, 100);
     name = pfx_arena_printf (job->keep, "%s-%u", stem, n);
   }

@@ -7,9 +7,7 @@
 #define MAX_TYPE_DEPTH 16
 
 #define OPAQUE(spelling, kind) \
-  { \
-    .name = (spelling), .shape = (kind), .base = PFX_BASE_INT, .size = 1 \
-  }
+  { .name = (spelling), .shape = (kind), .base = PFX_BASE_INT, .size = 1 }
 
 const PfxDataType pfx_void_type = { .name = "void", .shape = PFX_SHAPE_VOID };
 const PfxDataType pfx_texture_type = OPAQUE ("sampler2D", PFX_SHAPE_TEXTURE);

@@ -80,7 +80,7 @@ pfx_find_gate (PfxGraph *graph, const GArray *weights, PfxStage *stage)
   guint least = pfx_count_live (&stage->block);
 
   for (guint i = weights->len;
-       i-- > 0 && g_hash_table_size (tried) < MAX_CANDIDATES;) {
+      i-- > 0 && g_hash_table_size (tried) < MAX_CANDIDATES;) {
     const PfxWeight *weight = &g_array_index (weights, PfxWeight, i);
     PfxNode *node = bare (weight->node);
 

@@ -423,8 +423,8 @@ filter (PfxBuilder *b, PfxPlace *place, PfxPicture *picture, PfxSampling how,
   /* Where every pixel of a row reads the first texel, a back end can do it
    * once. */
   for (guint i = 0; i < 2 && place->wanted && !at[0].footprint &&
-       !at[1].footprint && !is_same_along_row (uv[1]);
-       i++)
+      !at[1].footprint && !is_same_along_row (uv[1]);
+      i++)
     at[i] = (Coordinate){ at[i].position,
       pfx_op (graph, SELECT, place->wanted, at[i].at, pfx_float (graph, 0)) };
 

@@ -95,8 +95,8 @@ main (int argc, char **argv)
   double spent_ms = 0, page_faults = 0;
   guint n = 0;
   for (guint i = 0;
-       n < MAX_FRAMES && (n < MIN_FRAMES || spent_ms < 1e3 * given.seconds);
-       i++) {
+      n < MAX_FRAMES && (n < MIN_FRAMES || spent_ms < 1e3 * given.seconds);
+      i++) {
     GstBuffer *input;
 
     gst_buffer_pool_acquire_buffer (pool, &input, NULL);

@@ -66,7 +66,7 @@ static void
 wait_for_colour (GSubprocess *process, guint rgb)
 {
   for (guint tries = 0; tries < 2000 && g_subprocess_get_identifier (process);
-       tries++) {
+      tries++) {
     if (colour_distance (screen_pixel (30, 20), rgb) < 12)
       return;
     g_usleep (30000);

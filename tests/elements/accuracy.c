@@ -194,7 +194,7 @@ test_every_matrix_and_range (void)
 
     for (guint i = 0; i < (is_rgb ? 1 : G_N_ELEMENTS (matrices)); i++) {
       for (gint range = GST_VIDEO_COLOR_RANGE_0_255;
-           range <= GST_VIDEO_COLOR_RANGE_16_235; range++) {
+          range <= GST_VIDEO_COLOR_RANGE_16_235; range++) {
         g_autofree char *caps =
             g_strdup_printf ("colorimetry=(string)%d:%d:5:1", range,
                 is_rgb ? GST_VIDEO_COLOR_MATRIX_RGB : matrices[i]);

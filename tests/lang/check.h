@@ -22,7 +22,7 @@ FakeHost *load_shader (const char *properties, const char *state,
 
 void assert_pass (FakeHost *fake, guint pass, const double expected[4]);
 #define assert_colour(fake, ...) \
-  assert_pass (fake, 0, (const double[4]){ __VA_ARGS__ })
+  assert_pass (fake, 0, (const double[4]) { __VA_ARGS__ })
 
 typedef struct {
   const char *declarations, *body;
