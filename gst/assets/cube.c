@@ -8,12 +8,12 @@
 #include <math.h>
 #include <string.h>
 
-#define MAX_LINE 65536
-#define MAX_MAGNITUDE 1e37
+constexpr gint MAX_LINE = 65536;
+constexpr double MAX_MAGNITUDE = 1e37;
 
 /* Video range, as Resolve means it: 64 to 940 of 1023. */
-#define VIDEO_BLACK (64 / 1023.0)
-#define VIDEO_SPAN (876 / 1023.0)
+constexpr double VIDEO_BLACK = 64 / 1023.0;
+constexpr double VIDEO_SPAN = 876 / 1023.0;
 
 typedef enum {
   SIZE_1D,
@@ -54,8 +54,7 @@ typedef struct {
   char text[MAX_LINE + 1];
 } Reader;
 
-static gboolean G_GNUC_PRINTF (2, 3)
-    fail (Reader *reader, const char *format, ...)
+static bool G_GNUC_PRINTF (2, 3) fail (Reader *reader, const char *format, ...)
 {
   va_list args;
 
@@ -65,28 +64,28 @@ static gboolean G_GNUC_PRINTF (2, 3)
   g_set_error (reader->error, PFX_ASSET_ERROR, PFX_ASSET_ERROR_INVALID,
       "%u:%td: %s", reader->line,
       reader->culprit ? reader->culprit - reader->line_start + 1 : 1, cause);
-  return FALSE;
+  return false;
 }
 
-static inline gboolean
+static inline bool
 ends_line (char c)
 {
   return c == '\n' || c == '\r';
 }
 
-static inline gboolean
+static inline bool
 ends_content (char c)
 {
   return ends_line (c) || c == '#';
 }
 
-static inline gboolean
+static inline bool
 is_blank (char c)
 {
   return c == ' ' || c == '\t';
 }
 
-static inline gboolean
+static inline bool
 is_digit (char c)
 {
   return c >= '0' && c <= '9';
@@ -110,11 +109,11 @@ word_length (const char *p)
   return length;
 }
 
-static gboolean
+static bool
 fail_at_word (Reader *reader, const char *word, const char *cause)
 {
   g_autofree char *start = g_strndup (word, MIN (word_length (word), 32));
-  g_autofree char *printable = g_strescape (start, NULL);
+  g_autofree char *printable = g_strescape (start, nullptr);
 
   reader->culprit = word;
   return fail (reader, "\"%s\" %s", printable, cause);
@@ -127,7 +126,7 @@ scan_plain_decimal (const char *p, double *value)
 {
   static const double tenths[] = { 1, 1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7,
     1e-8, 1e-9, 1e-10, 1e-11, 1e-12, 1e-13, 1e-14, 1e-15, 1e-16, 1e-17, 1e-18 };
-  gboolean negative = *p == '-';
+  bool negative = *p == '-';
   guint64 digits = 0;
   gsize whole = 0, decimals = 0;
 
@@ -139,7 +138,7 @@ scan_plain_decimal (const char *p, double *value)
   }
   if (whole + decimals == 0 || whole + decimals >= G_N_ELEMENTS (tenths) ||
       !(is_blank (*p) || ends_content (*p)))
-    return NULL;
+    return nullptr;
   *value = (negative ? -1 : 1) * (double) (gint64) digits * tenths[decimals];
   return p;
 }
@@ -163,11 +162,11 @@ read_number (Reader *reader, const char *word, double *value)
     fail_at_word (reader, word, "is not a finite number up to 1e37");
   else
     return end;
-  return NULL;
+  return nullptr;
 }
 
 /* Reads what is left of a line, short of its comment. */
-static gboolean
+static bool
 read_numbers (Reader *reader, const char **cursor, const char *what,
     double *values, guint count)
 {
@@ -179,7 +178,7 @@ read_numbers (Reader *reader, const char **cursor, const char *what,
 
     p = read_number (reader, p, found < count ? &values[found] : &extra);
     if (!p)
-      return FALSE;
+      return false;
   }
   *cursor = p;
   return found == count ||
@@ -187,10 +186,10 @@ read_numbers (Reader *reader, const char **cursor, const char *what,
           count == 1 ? "" : "s", found);
 }
 
-static gboolean
+static bool
 start_table (Reader *reader, Keyword keyword)
 {
-  gboolean is_cube = keyword == SIZE_3D;
+  bool is_cube = keyword == SIZE_3D;
   gint largest = is_cube ? PFX_LUT_MAX_CUBE : PFX_LUT_MAX_CURVE;
   double size = reader->values[keyword][0];
 
@@ -199,7 +198,7 @@ start_table (Reader *reader, Keyword keyword)
         keywords[keyword].name, size, largest);
 
   PfxLutTable *table = is_cube ? &reader->lut->cube : &reader->lut->curves;
-  g_autoptr (GError) error = NULL;
+  g_autoptr (GError) error = nullptr;
   if (!pfx_lut_table_init (table, (gint) size, is_cube ? 3 : 1, &error))
     return fail (reader, "%s", error->message);
 
@@ -207,10 +206,10 @@ start_table (Reader *reader, Keyword keyword)
   reader->n_expected += rows;
   if (!is_cube)
     reader->n_curve_rows = rows;
-  return TRUE;
+  return true;
 }
 
-static gboolean
+static bool
 is_word (const char *p, const char *word)
 {
   gsize length = strlen (word);
@@ -219,7 +218,7 @@ is_word (const char *p, const char *word)
       !g_ascii_isalnum (p[length]) && p[length] != '_';
 }
 
-static gboolean
+static bool
 read_keyword (Reader *reader, const char **cursor, Keyword keyword)
 {
   const char *name = keywords[keyword].name;
@@ -236,44 +235,44 @@ read_keyword (Reader *reader, const char **cursor, Keyword keyword)
       (keyword > SIZE_3D || start_table (reader, keyword));
 }
 
-static gboolean
+static bool
 read_row (Reader *reader, const char **cursor)
 {
-  double row[3] = { 0 };
+  double row[3] = {};
 
   if (!read_numbers (reader, cursor, "a row", row, 3))
-    return FALSE;
+    return false;
   if (reader->n_expected == 0)
     return fail (reader, "a row comes before LUT_3D_SIZE or LUT_1D_SIZE");
   if (reader->n_rows == reader->n_expected)
     return fail (reader, "the table has more than the %zu rows its size gives",
         reader->n_expected);
 
-  gboolean in_cube = reader->n_rows >= reader->n_curve_rows;
+  bool in_cube = reader->n_rows >= reader->n_curve_rows;
   PfxLutTable *table = in_cube ? &reader->lut->cube : &reader->lut->curves;
   gsize index = reader->n_rows++ - (in_cube ? reader->n_curve_rows : 0);
-  gboolean is_video =
+  bool is_video =
       reader->given_at[VIDEO_OUT] && (in_cube || !reader->given_at[SIZE_3D]);
   float *entry = (float *) table->image->data[0] + 4 * index;
   for (guint c = 0; c < 3; c++)
     entry[c] =
         (float) (is_video ? (row[c] - VIDEO_BLACK) / VIDEO_SPAN : row[c]);
-  return TRUE;
+  return true;
 }
 
 /* Leaves the cursor anywhere on the same line. */
-static gboolean
+static bool
 read_line (Reader *reader, const char **cursor)
 {
   const char *p = *cursor = skip_blanks (*cursor);
 
   if (ends_content (*p))
-    return TRUE;
+    return true;
   if (is_digit (*p) || *p == '-' || *p == '+' || *p == '.' ||
       is_word (p, "nan") || is_word (p, "inf"))
     return read_row (reader, cursor);
   if (is_word (p, "TITLE"))
-    return TRUE;
+    return true;
   for (Keyword keyword = 0; keyword < N_KEYWORDS; keyword++) {
     if (is_word (p, keywords[keyword].name))
       return read_keyword (reader, cursor, keyword);
@@ -283,7 +282,7 @@ read_line (Reader *reader, const char **cursor)
                            : "is not text in ASCII or UTF-8");
 }
 
-static gboolean
+static bool
 read_lines (Reader *reader, const char *p, const char *end)
 {
   if (reader->line == 0 && end - p > 3 && memcmp (p, "\xef\xbb\xbf", 3) == 0)
@@ -292,15 +291,15 @@ read_lines (Reader *reader, const char *p, const char *end)
     reader->line++;
     reader->line_start = p;
     if (!read_line (reader, &p))
-      return FALSE;
+      return false;
     while (!ends_line (*p))
       p++;
     p += p[0] == '\r' && p + 1 < end && p[1] == '\n' ? 2 : 1;
   }
-  return TRUE;
+  return true;
 }
 
-static gboolean
+static bool
 read_text (Reader *reader, FILE *file)
 {
   char *text = reader->text;
@@ -320,7 +319,7 @@ read_text (Reader *reader, FILE *file)
       return fail (reader, "the line is longer than %d bytes", MAX_LINE - 2);
     }
     if (!read_lines (reader, text, text + whole))
-      return FALSE;
+      return false;
     filled -= whole;
     memmove (text, text + whole, filled);
   }
@@ -331,9 +330,8 @@ read_text (Reader *reader, FILE *file)
 
 /* Adobe's domain and the video flag are about the file's input, which is the
  * first table's. Resolve gives each table a range of its own. */
-static gboolean
-set_domain (
-    Reader *reader, PfxLutTable *table, Keyword range, gboolean is_first)
+static bool
+set_domain (Reader *reader, PfxLutTable *table, Keyword range, bool is_first)
 {
   const guint *given_at = reader->given_at;
 
@@ -358,10 +356,10 @@ set_domain (
           "the input range must have its minimum first, and "
           "below its maximum");
   }
-  return TRUE;
+  return true;
 }
 
-static gboolean
+static bool
 finish (Reader *reader)
 {
   PfxLut *lut = reader->lut;
@@ -374,8 +372,8 @@ finish (Reader *reader)
     return fail (reader, "the table ends after %zu of its %zu rows",
         reader->n_rows, reader->n_expected);
 
-  gboolean has_curves = lut->curves.image != NULL;
-  return (!has_curves || set_domain (reader, &lut->curves, RANGE_1D, TRUE)) &&
+  bool has_curves = lut->curves.image != nullptr;
+  return (!has_curves || set_domain (reader, &lut->curves, RANGE_1D, true)) &&
       (!lut->cube.image ||
           set_domain (reader, &lut->cube, RANGE_3D, !has_curves));
 }
@@ -389,5 +387,5 @@ pfx_cube_read (FILE *file, GError **error)
   reader->lut = lut;
   reader->error = error;
   return read_text (reader, file) && finish (reader) ? g_steal_pointer (&lut)
-                                                     : NULL;
+                                                     : nullptr;
 }

@@ -78,11 +78,11 @@ extract (guint64 pixel, guint64 mask, guint top)
 }
 
 static void
-decode_colours (const guint8 *data, gboolean may_cut_out, Block block)
+decode_colours (const guint8 *data, bool may_cut_out, Block block)
 {
   static const guint masks[3] = { 0xf800, 0x07e0, 0x001f };
   guint first = little_endian (data, 2), second = little_endian (data + 2, 2);
-  gboolean thirds = first > second || !may_cut_out;
+  bool thirds = first > second || !may_cut_out;
   guint8 palette[4][4];
 
   for (guint c = 0; c < 3; c++) {
@@ -121,7 +121,7 @@ decode_ramp (const guint8 *data, guint8 sign_bit, Block block, guint channel)
 static void
 decode_dxt1 (const guint8 *data, Block block)
 {
-  decode_colours (data, TRUE, block);
+  decode_colours (data, true, block);
 }
 
 static void
@@ -129,7 +129,7 @@ decode_dxt3 (const guint8 *data, Block block)
 {
   guint64 alphas = little_endian (data, 8);
 
-  decode_colours (data + 8, FALSE, block);
+  decode_colours (data + 8, false, block);
   for (guint i = 0; i < 16; i++, alphas >>= 4)
     block[i][PFX_ALPHA] = (alphas & 15) * 17;
 }
@@ -137,7 +137,7 @@ decode_dxt3 (const guint8 *data, Block block)
 static void
 decode_dxt5 (const guint8 *data, Block block)
 {
-  decode_colours (data + 8, FALSE, block);
+  decode_colours (data + 8, false, block);
   decode_ramp (data, 0, block, PFX_ALPHA);
 }
 
@@ -171,63 +171,63 @@ decode_signed_bc5 (const guint8 *data, Block block)
 /* clang-format off */
 #define GRAY(mask) { mask, mask, mask, 0 }
 static const Format formats[] = {
-  { "DXT1", "DXT1", 70, 72, 8, decode_dxt1, { 0 } },
-  { "DXT3", "DXT3", 73, 75, 16, decode_dxt3, { 0 } },
-  { "DXT5", "DXT5", 76, 78, 16, decode_dxt5, { 0 } },
-  { "BC5", "ATI2BC5U", 82, 83, 16, decode_bc5, { 0 } },
-  { "signed BC5", "BC5S", 84, 84, 16, decode_signed_bc5, { 0 } },
-  { "RGBA16", "$\1\1\1", 11, 11, 8, NULL,
+  { "DXT1", "DXT1", 70, 72, 8, decode_dxt1, {} },
+  { "DXT3", "DXT3", 73, 75, 16, decode_dxt3, {} },
+  { "DXT5", "DXT5", 76, 78, 16, decode_dxt5, {} },
+  { "BC5", "ATI2BC5U", 82, 83, 16, decode_bc5, {} },
+  { "signed BC5", "BC5S", 84, 84, 16, decode_signed_bc5, {} },
+  { "RGBA16", "$\1\1\1", 11, 11, 8, nullptr,
     { 0xffff, 0xffff0000, 0xffff00000000, 0xffff000000000000 } },
-  { "RGB10A2", "", 23, 24, 4, NULL, { 0x3ff, 0xffc00, 0x3ff00000, 0xc0000000 } },
-  { "RGBA8", "", 27, 29, 4, NULL, { 0xff, 0xff00, 0xff0000, 0xff000000 } },
-  { "RG16", "", 35, 35, 4, NULL, { 0xffff, 0xffff0000, 0, 0 } },
-  { "RG8", "", 48, 49, 2, NULL, { 0xff, 0xff00, 0, 0 } },
-  { "R16", "", 56, 56, 2, NULL, GRAY (0xffff) },
-  { "R8", "", 60, 61, 1, NULL, GRAY (0xff) },
-  { "A8", "", 65, 65, 1, NULL, { 0, 0, 0, 0xff } },
-  { "B5G6R5", "", 85, 85, 2, NULL, { 0xf800, 0x7e0, 0x1f, 0 } },
-  { "B5G5R5A1", "", 86, 86, 2, NULL, { 0x7c00, 0x3e0, 0x1f, 0x8000 } },
-  { "BGRA8", "", 87, 87, 4, NULL, { 0xff0000, 0xff00, 0xff, 0xff000000 } },
-  { "BGRX8", "", 88, 88, 4, NULL, { 0xff0000, 0xff00, 0xff, 0 } },
-  { "BGRA8", "", 90, 91, 4, NULL, { 0xff0000, 0xff00, 0xff, 0xff000000 } },
-  { "BGRX8", "", 92, 93, 4, NULL, { 0xff0000, 0xff00, 0xff, 0 } },
-  { "BGRA4", "", 115, 115, 2, NULL, { 0xf00, 0xf0, 0xf, 0xf000 } },
-  { "32-bit float", "r\1\1\1s\1\1\1t\1\1\1", 2, 2, 0, NULL, { 0 } },
-  { "16-bit float", "o\1\1\1p\1\1\1q\1\1\1", 10, 10, 0, NULL, { 0 } },
-  { "BC4", "ATI1BC4UBC4S", 79, 81, 0, NULL, { 0 } },
-  { "BC6H", "", 94, 96, 0, NULL, { 0 } },
-  { "BC7", "", 97, 99, 0, NULL, { 0 } },
+  { "RGB10A2", "", 23, 24, 4, nullptr, { 0x3ff, 0xffc00, 0x3ff00000, 0xc0000000 } },
+  { "RGBA8", "", 27, 29, 4, nullptr, { 0xff, 0xff00, 0xff0000, 0xff000000 } },
+  { "RG16", "", 35, 35, 4, nullptr, { 0xffff, 0xffff0000, 0, 0 } },
+  { "RG8", "", 48, 49, 2, nullptr, { 0xff, 0xff00, 0, 0 } },
+  { "R16", "", 56, 56, 2, nullptr, GRAY (0xffff) },
+  { "R8", "", 60, 61, 1, nullptr, GRAY (0xff) },
+  { "A8", "", 65, 65, 1, nullptr, { 0, 0, 0, 0xff } },
+  { "B5G6R5", "", 85, 85, 2, nullptr, { 0xf800, 0x7e0, 0x1f, 0 } },
+  { "B5G5R5A1", "", 86, 86, 2, nullptr, { 0x7c00, 0x3e0, 0x1f, 0x8000 } },
+  { "BGRA8", "", 87, 87, 4, nullptr, { 0xff0000, 0xff00, 0xff, 0xff000000 } },
+  { "BGRX8", "", 88, 88, 4, nullptr, { 0xff0000, 0xff00, 0xff, 0 } },
+  { "BGRA8", "", 90, 91, 4, nullptr, { 0xff0000, 0xff00, 0xff, 0xff000000 } },
+  { "BGRX8", "", 92, 93, 4, nullptr, { 0xff0000, 0xff00, 0xff, 0 } },
+  { "BGRA4", "", 115, 115, 2, nullptr, { 0xf00, 0xf0, 0xf, 0xf000 } },
+  { "32-bit float", "r\1\1\1s\1\1\1t\1\1\1", 2, 2, 0, nullptr, {} },
+  { "16-bit float", "o\1\1\1p\1\1\1q\1\1\1", 10, 10, 0, nullptr, {} },
+  { "BC4", "ATI1BC4UBC4S", 79, 81, 0, nullptr, {} },
+  { "BC6H", "", 94, 96, 0, nullptr, {} },
+  { "BC7", "", 97, 99, 0, nullptr, {} },
 };
 /* clang-format on */
 
-static gboolean
+static bool
 refuse (const char *kind, GError **error)
 {
   g_set_error (error, PFX_ASSET_ERROR, PFX_ASSET_ERROR_UNSUPPORTED,
       "this kind of DDS is not supported: %s; save it as a flat texture, "
       "uncompressed or in DXT1, DXT3, DXT5 or BC5",
       kind);
-  return FALSE;
+  return false;
 }
 
-static gboolean
+static bool
 read_exactly (FILE *file, guint8 *data, gsize length, GError **error)
 {
   if (fread (data, 1, length, file) == length)
-    return TRUE;
+    return true;
   g_set_error (error, PFX_ASSET_ERROR, PFX_ASSET_ERROR_INVALID,
       "broken DDS: the file is truncated");
-  return FALSE;
+  return false;
 }
 
-static gboolean
+static bool
 accept (const Format *known, Format *format, GError **error)
 {
   *format = *known;
-  return known->bytes ? TRUE : refuse (known->name, error);
+  return known->bytes ? true : refuse (known->name, error);
 }
 
-static gboolean
+static bool
 find_dxgi_format (const guint8 *header, Format *format, GError **error)
 {
   guint dxgi = field (header, AT_DXGI_FORMAT);
@@ -249,7 +249,7 @@ find_dxgi_format (const guint8 *header, Format *format, GError **error)
   return refuse (kind, error);
 }
 
-static gboolean
+static bool
 find_fourcc_format (const guint8 *header, Format *format, GError **error)
 {
   char fourcc[5] = "";
@@ -267,11 +267,11 @@ find_fourcc_format (const guint8 *header, Format *format, GError **error)
   guint number = field (header, AT_FOURCC);
   g_autofree char *kind = number < 256
       ? g_strdup_printf ("Direct3D format %u", number)
-      : g_strescape (fourcc, NULL);
+      : g_strescape (fourcc, nullptr);
   return refuse (kind, error);
 }
 
-static gboolean
+static bool
 find_mask_format (const guint8 *header, Format *format, GError **error)
 {
   guint flags = field (header, AT_PIXEL_FLAGS);
@@ -290,18 +290,18 @@ find_mask_format (const guint8 *header, Format *format, GError **error)
         field (header, AT_MASKS + (flags & PIXEL_LUMINANCE ? 0 : 4 * c));
   if (flags & (PIXEL_HAS_ALPHA | PIXEL_ONLY_ALPHA))
     format->masks[PFX_ALPHA] = field (header, AT_MASKS + 4 * PFX_ALPHA);
-  return TRUE;
+  return true;
 }
 
-static gboolean
+static bool
 read_header (FILE *file, guint8 *header, Format *format, GError **error)
 {
   if (!read_exactly (file, header, LEGACY_END, error))
-    return FALSE;
+    return false;
   if (field (header, AT_HEADER_SIZE) != LEGACY_END - AT_HEADER_SIZE) {
     g_set_error (error, PFX_ASSET_ERROR, PFX_ASSET_ERROR_INVALID,
         "broken DDS: the header has the wrong size");
-    return FALSE;
+    return false;
   }
   if (field (header, AT_CAPS2) & CAPS2_CUBE_MAP)
     return refuse ("cube map", error);
@@ -337,7 +337,7 @@ decode_pixel_row (
     const Format *format, const guint8 *data, PfxImage *image, gint y)
 {
   guint8 *row = pfx_packed_row (image, y);
-  gboolean is_deep = image->layout.channels[0].size == 2;
+  bool is_deep = image->layout.channels[0].size == 2;
   guint top = is_deep ? G_MAXUINT16 : G_MAXUINT8;
 
   for (gint x = 0; x < image->layout.width; x++, data += format->bytes) {
@@ -373,23 +373,23 @@ pfx_dds_read (FILE *file, GError **error)
   Format format;
 
   if (!read_header (file, header, &format, error))
-    return NULL;
+    return nullptr;
   guint width = field (header, AT_WIDTH), height = field (header, AT_HEIGHT);
   if (!pfx_check_size (width, height, error))
-    return NULL;
+    return nullptr;
 
   PfxLayout layout =
       pfx_layout_packed ((gint) width, (gint) height, 4, sample_size (&format));
   g_autoptr (PfxImage) image = pfx_image_new_packed (&layout, error);
   if (!image)
-    return NULL;
+    return nullptr;
 
   gint side = format.decode ? 4 : 1;
   gsize length = (gsize) (width + side - 1) / side * format.bytes;
   g_autofree guint8 *row = g_malloc (length);
   for (gint y = 0; y < layout.height; y += side) {
     if (!read_exactly (file, row, length, error))
-      return NULL;
+      return nullptr;
     if (format.decode)
       decode_block_row (&format, row, image, y);
     else

@@ -17,9 +17,9 @@ FILE *
 pfx_file_open (const char *path, GError **error)
 {
   struct stat status;
-  FILE *file = NULL;
+  FILE *file = nullptr;
   int fd = open (path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-  gboolean opened = fd >= 0 && fstat (fd, &status) == 0;
+  bool opened = fd >= 0 && fstat (fd, &status) == 0;
 
   if (opened && S_ISDIR (status.st_mode)) {
     g_set_error (error, G_FILE_ERROR, G_FILE_ERROR_ISDIR,
@@ -28,7 +28,7 @@ pfx_file_open (const char *path, GError **error)
     g_set_error (error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
         "this is a pipe or a device, not a regular file");
   } else {
-    file = opened ? fdopen (fd, "rb") : NULL;
+    file = opened ? fdopen (fd, "rb") : nullptr;
     if (file)
       return file;
     int cause = errno;
@@ -38,10 +38,10 @@ pfx_file_open (const char *path, GError **error)
   if (fd >= 0)
     close (fd);
   pfx_file_blame (path, error);
-  return NULL;
+  return nullptr;
 }
 
-gboolean
+bool
 pfx_file_starts_with (FILE *file, const char *magic)
 {
   while (*magic && fgetc (file) == (guchar) *magic)
@@ -70,7 +70,7 @@ pfx_layout_packed (gint width, gint height, guint samples, guint size)
   };
 
   for (guint i = 0; i < samples; i++) {
-    gboolean is_alpha = layout.has_alpha && i == samples - 1;
+    bool is_alpha = layout.has_alpha && i == samples - 1;
 
     layout.channels[is_alpha ? PFX_ALPHA : i] = (PfxChannel){
       .size = size,
@@ -82,21 +82,21 @@ pfx_layout_packed (gint width, gint height, guint samples, guint size)
   return layout;
 }
 
-gboolean
+bool
 pfx_check_size (guint width, guint height, GError **error)
 {
   if (width == 0 || height == 0) {
     g_set_error (error, PFX_ASSET_ERROR, PFX_ASSET_ERROR_INVALID,
         "the image has no pixels (%ux%u)", width, height);
-    return FALSE;
+    return false;
   }
   if (width > PFX_MAX_SIDE || height > PFX_MAX_SIDE) {
     g_set_error (error, PFX_ASSET_ERROR, PFX_ASSET_ERROR_TOO_LARGE,
         "the image is %ux%u; the limit is %d pixels a side", width, height,
         PFX_MAX_SIDE);
-    return FALSE;
+    return false;
   }
-  return TRUE;
+  return true;
 }
 
 PfxImage *
@@ -108,7 +108,7 @@ pfx_image_new_packed (const PfxLayout *layout, GError **error)
   if (!pixels) {
     g_set_error (error, PFX_ASSET_ERROR, PFX_ASSET_ERROR_TOO_LARGE,
         "not enough memory for %dx%d pixels", layout->width, layout->height);
-    return NULL;
+    return nullptr;
   }
 
   PfxImage *image = pfx_image_wrap (layout, pixels, g_free);
@@ -120,8 +120,7 @@ pfx_image_new_packed (const PfxLayout *layout, GError **error)
 float
 pfx_packed_sample (const PfxImage *image, gint x, gint y, guint channel)
 {
-  gboolean is_gray =
-      image->layout.model == PFX_MODEL_GRAY && channel != PFX_ALPHA;
+  bool is_gray = image->layout.model == PFX_MODEL_GRAY && channel != PFX_ALPHA;
   const PfxChannel *where = &image->layout.channels[is_gray ? 0 : channel];
   const guint8 *sample =
       pfx_packed_row (image, y) + where->offset + (gsize) x * where->step;

@@ -24,7 +24,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (FILE, fclose)
 FILE *pfx_file_open (const char *path, GError **error);
 
 /* Whether the file begins with these bytes. It is left at its start. */
-gboolean pfx_file_starts_with (FILE *file, const char *magic);
+bool pfx_file_starts_with (FILE *file, const char *magic);
 
 /* Puts "PATH: " before an error's message. */
 void pfx_file_blame (const char *path, GError **error);
@@ -35,7 +35,7 @@ PfxLayout pfx_layout_packed (
     gint width, gint height, guint samples, guint size);
 
 /* Refuses a side over PFX_MAX_SIDE. */
-gboolean pfx_check_size (guint width, guint height, GError **error);
+[[nodiscard]] bool pfx_check_size (guint width, guint height, GError **error);
 
 /* A one-plane image of zeros. Its pages cost nothing until they are written,
  * so a file that only claims to be large stays cheap. */

@@ -41,7 +41,7 @@ pfx_image_unref (PfxImage *image)
   g_atomic_rc_box_release_full (image, image_clear);
 }
 
-gboolean
+bool
 pfx_layout_equal (const PfxLayout *a, const PfxLayout *b)
 {
   return a->width == b->width && a->height == b->height &&

@@ -7,8 +7,8 @@
 #include <glib.h>
 
 #define PFX_MAX_SIDE 16384
-#define PFX_MAX_PLANES 4
-#define PFX_ALPHA 3
+constexpr gint PFX_MAX_PLANES = 4;
+constexpr gint PFX_ALPHA = 3;
 
 typedef enum {
   PFX_MODEL_RGB,
@@ -39,8 +39,8 @@ typedef struct {
   PfxModel model;
   /* R, G, B or Y, U, V or only gray; then alpha, or the padding of RGBx. */
   PfxChannel channels[4];
-  gboolean has_alpha; /* straight */
-  gboolean limited_range;
+  bool has_alpha; /* straight */
+  bool limited_range;
   double kr, kb; /* luma weights; not used by RGB */
   PfxTransfer transfer;
 } PfxLayout;
@@ -54,7 +54,7 @@ typedef struct {
   gint margin; /* samples beyond each end of a row that repeat its last */
   /* The size that shaders are told: a vector drawing has more pixels. */
   gint nominal_width, nominal_height;
-  gboolean is_video; /* a frame of a stream, so not worth caching from */
+  bool is_video; /* a frame of a stream, so not worth caching from */
   guint64 serial; /* no two counted images have the same */
   gpointer owner; /* of the pixels */
   GDestroyNotify release;
@@ -67,7 +67,7 @@ PfxImage *pfx_image_ref (PfxImage *image);
 void pfx_image_unref (PfxImage *image);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfxImage, pfx_image_unref)
 
-gboolean pfx_layout_equal (const PfxLayout *a, const PfxLayout *b);
+bool pfx_layout_equal (const PfxLayout *a, const PfxLayout *b);
 
 static inline gint
 pfx_channel_width (const PfxLayout *layout, guint channel)

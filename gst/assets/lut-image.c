@@ -9,8 +9,8 @@
 typedef struct {
   const PfxImage *image;
   gint size;
-  gboolean is_hald; /* else one tile for each blue, in reading order */
-  gboolean green_runs_up;
+  bool is_hald; /* else one tile for each blue, in reading order */
+  bool green_runs_up;
 } Picture;
 
 static void
@@ -52,7 +52,7 @@ roughness (const Picture *picture)
 
 /* Green runs down in ReShade's strips and up in Unity's. In any look, a
  * negative too, more green moves the luma the way more red and blue do. */
-static gboolean
+static bool
 green_opposes_the_rest (const Picture *picture)
 {
   double with_green = 0, with_the_rest = 0;
@@ -71,7 +71,7 @@ green_opposes_the_rest (const Picture *picture)
   return with_green * with_the_rest < -0.01;
 }
 
-static gboolean
+static bool
 fits (const Picture *picture, PfxLutLayout layout)
 {
   gint width = picture->image->layout.width;
@@ -80,7 +80,7 @@ fits (const Picture *picture, PfxLutLayout layout)
 
   if (n < 2 || n > PFX_LUT_MAX_CUBE || n * n * n != width * height ||
       width % n || height % n)
-    return FALSE;
+    return false;
   if (layout == PFX_LUT_HALD)
     return width == height;
   return layout != PFX_LUT_STRIP || MIN (width, height) == n;
@@ -88,21 +88,21 @@ fits (const Picture *picture, PfxLutLayout layout)
 
 /* A Hald picture always has the size of a square of tiles, so the smoother
  * reading wins, if it is clearly so. */
-static gboolean
+static bool
 tell_hald_from_tiles (Picture *picture, GError **error)
 {
-  picture->is_hald = FALSE;
+  picture->is_hald = false;
   double as_tiles = roughness (picture);
-  picture->is_hald = TRUE;
+  picture->is_hald = true;
   double as_hald = roughness (picture);
 
   picture->is_hald = as_hald < as_tiles;
   if (2 * MIN (as_hald, as_tiles) <= MAX (as_hald, as_tiles))
-    return TRUE;
+    return true;
   g_set_error (error, PFX_ASSET_ERROR, PFX_ASSET_ERROR_INVALID,
       "cannot tell whether this image is a Hald or a tile LUT; set layout to "
       "hald or tiles");
-  return FALSE;
+  return false;
 }
 
 PfxLut *
@@ -116,23 +116,23 @@ pfx_lut_from_image (const PfxImage *image, PfxLutLayout layout, GError **error)
   };
   gint width = image->layout.width, height = image->layout.height;
   gint n = (gint) lround (cbrt (width * height));
-  Picture picture = { image, n, layout == PFX_LUT_HALD, FALSE };
+  Picture picture = { image, n, layout == PFX_LUT_HALD, false };
 
   if (!fits (&picture, layout)) {
     g_set_error (error, PFX_ASSET_ERROR, PFX_ASSET_ERROR_INVALID,
         "a %dx%d image is not %s (up to %d points an axis)", width, height,
         needs[layout], PFX_LUT_MAX_CUBE);
-    return NULL;
+    return nullptr;
   }
   if (layout == PFX_LUT_AUTO && fits (&picture, PFX_LUT_HALD) &&
       !tell_hald_from_tiles (&picture, error))
-    return NULL;
+    return nullptr;
   if (layout != PFX_LUT_TILES && fits (&picture, PFX_LUT_STRIP))
     picture.green_runs_up = green_opposes_the_rest (&picture);
 
   g_autoptr (PfxLut) lut = pfx_lut_new ();
   if (!pfx_lut_table_init (&lut->cube, n, 3, error))
-    return NULL;
+    return nullptr;
 
   float *entry = (float *) lut->cube.image->data[0];
   for (gint b = 0; b < n; b++)

@@ -5,19 +5,19 @@
 #include "assets/readers.h"
 #include "assets/texture.h"
 
-gboolean
+bool
 pfx_lut_table_init (
     PfxLutTable *table, gint size, guint dimensions, GError **error)
 {
   PfxLayout layout = pfx_layout_packed (
       size, dimensions == 3 ? size * size : 1, 4, sizeof (float));
 
-  layout.has_alpha = FALSE;
+  layout.has_alpha = false;
   *table = (PfxLutTable){
     .image = pfx_image_new_packed (&layout, error),
     .max = { 1, 1, 1 },
   };
-  return table->image != NULL;
+  return table->image != nullptr;
 }
 
 static PfxLut *
@@ -25,7 +25,7 @@ load_cube (const char *path, GError **error)
 {
   g_autoptr (FILE) file = pfx_file_open (path, error);
   if (!file)
-    return NULL;
+    return nullptr;
 
   PfxLut *lut = pfx_cube_read (file, error);
   if (!lut) {
@@ -40,7 +40,7 @@ load_image (const char *path, PfxLutLayout layout, GError **error)
 {
   g_autoptr (PfxImage) image = pfx_texture_load (path, error);
   if (!image)
-    return NULL;
+    return nullptr;
 
   PfxLut *lut = pfx_lut_from_image (image, layout, error);
   if (!lut)
@@ -48,7 +48,7 @@ load_image (const char *path, PfxLutLayout layout, GError **error)
   return lut;
 }
 
-static gboolean
+static bool
 names_an_image (const char *path)
 {
   return g_regex_match_simple ("\\.(png|tiff?|bmp|tga|webp|jpe?g|p[np]m|dds)$",

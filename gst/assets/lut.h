@@ -6,8 +6,8 @@
 
 #include "assets/image.h"
 
-#define PFX_LUT_MAX_CUBE 256
-#define PFX_LUT_MAX_CURVE 65536
+constexpr gint PFX_LUT_MAX_CUBE = 256;
+constexpr gint PFX_LUT_MAX_CURVE = 65536;
 
 /* How an image file holds a cube. */
 typedef enum {

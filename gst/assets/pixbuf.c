@@ -7,11 +7,11 @@
 #include <gdk-pixbuf/gdk-pixbuf.h>
 #include <math.h>
 
-#define DRAWING_MIN_SIDE 2048.0
-#define DRAWING_MAX_AREA (3840.0 * 2160.0)
+constexpr double DRAWING_MIN_SIDE = 2048.0;
+constexpr double DRAWING_MAX_AREA = 3840.0 * 2160.0;
 
 typedef struct {
-  gboolean is_drawing;
+  bool is_drawing;
   gint width, height; /* the file's own */
   gint rows; /* decoded so far */
   GError *refusal;
@@ -56,7 +56,7 @@ on_rows (GdkPixbufLoader *loader, gint x, gint y, gint width, gint height,
 }
 
 /* Steps over the segments, where a thumbnail may have an end of its own. */
-static gboolean
+static bool
 jpeg_reaches_its_end (FILE *file)
 {
   enum {
@@ -71,16 +71,16 @@ jpeg_reaches_its_end (FILE *file)
         (byte >= FIRST_RESTART && byte <= START))
       continue;
     if (byte == END)
-      return TRUE;
+      return true;
 
     guint16 length = 0;
     if (fread (&length, sizeof length, 1, file) == 1)
       fseek (file, MAX (GUINT16_FROM_BE (length), 2) - 2, SEEK_CUR);
   }
-  return FALSE;
+  return false;
 }
 
-static gboolean
+static bool
 riff_reaches_its_end (FILE *file)
 {
   guint32 header[2];
@@ -91,25 +91,26 @@ riff_reaches_its_end (FILE *file)
 }
 
 /* These loaders pass off the start of a picture as the whole of it. */
-static gboolean
+static bool
 is_truncated (GdkPixbufLoader *loader, FILE *file, const Progress *progress)
 {
   GdkPixbufFormat *format = gdk_pixbuf_loader_get_format (loader);
-  g_autofree char *name = format ? gdk_pixbuf_format_get_name (format) : NULL;
+  g_autofree char *name =
+      format ? gdk_pixbuf_format_get_name (format) : nullptr;
 
   if (fseek (file, 0, SEEK_SET) != 0)
-    return TRUE;
+    return true;
   if (g_strcmp0 (name, "jpeg") == 0)
     return !jpeg_reaches_its_end (file);
   if (g_strcmp0 (name, "webp") == 0)
     return !riff_reaches_its_end (file);
   if (g_strcmp0 (name, "bmp") == 0 || g_strcmp0 (name, "pnm") == 0)
     return progress->rows < progress->height;
-  return FALSE;
+  return false;
 }
 
 /* Closes the loader, whatever happens. */
-static gboolean
+static bool
 feed (GdkPixbufLoader *loader, FILE *file, const Progress *progress,
     GError **error)
 {
@@ -119,7 +120,7 @@ feed (GdkPixbufLoader *loader, FILE *file, const Progress *progress,
   while (
       !progress->refusal && (length = fread (chunk, 1, sizeof chunk, file))) {
     if (!gdk_pixbuf_loader_write (loader, chunk, length, error))
-      return FALSE;
+      return false;
   }
   return gdk_pixbuf_loader_close (loader, error);
 }
@@ -127,30 +128,30 @@ feed (GdkPixbufLoader *loader, FILE *file, const Progress *progress,
 PfxImage *
 pfx_pixbuf_read (FILE *file, GError **error)
 {
-  Progress progress = { 0 };
-  g_autoptr (GError) failure = NULL;
+  Progress progress = {};
+  g_autoptr (GError) failure = nullptr;
   g_autoptr (GdkPixbufLoader) loader = gdk_pixbuf_loader_new ();
 
   g_signal_connect (loader, "size-prepared", G_CALLBACK (on_size), &progress);
   g_signal_connect (loader, "area-updated", G_CALLBACK (on_rows), &progress);
-  gboolean fed = feed (loader, file, &progress, &failure);
-  GdkPixbuf *stored = fed ? gdk_pixbuf_loader_get_pixbuf (loader) : NULL;
+  bool fed = feed (loader, file, &progress, &failure);
+  GdkPixbuf *stored = fed ? gdk_pixbuf_loader_get_pixbuf (loader) : nullptr;
   if (progress.refusal) {
     g_propagate_error (error, progress.refusal);
-    return NULL;
+    return nullptr;
   }
   if (is_truncated (loader, file, &progress)) {
     g_set_error (error, PFX_ASSET_ERROR, PFX_ASSET_ERROR_INVALID,
         "the file is truncated");
-    return NULL;
+    return nullptr;
   }
 
   GdkPixbuf *pixbuf =
-      stored ? gdk_pixbuf_apply_embedded_orientation (stored) : NULL;
+      stored ? gdk_pixbuf_apply_embedded_orientation (stored) : nullptr;
   if (!pixbuf) {
     g_set_error (error, PFX_ASSET_ERROR, PFX_ASSET_ERROR_INVALID, "%s",
         failure ? g_strchomp (failure->message) : "the file holds no picture");
-    return NULL;
+    return nullptr;
   }
 
   PfxLayout layout = pfx_layout_packed (gdk_pixbuf_get_width (pixbuf),

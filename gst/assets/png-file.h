@@ -9,5 +9,5 @@
 PfxImage *pfx_png_read (FILE *file, GError **error);
 /* Takes a layout from pfx_layout_packed (), whose alpha may have been turned
  * into padding. `profile` is an ICC profile, or NULL. */
-gboolean pfx_png_save (
+[[nodiscard]] bool pfx_png_save (
     const PfxImage *image, GBytes *profile, const char *path, GError **error);

@@ -22,5 +22,5 @@ PfxLut *pfx_lut_new (void);
 
 /* Gives a table zeroed entries over the domain 0..1; `size` counts them along
  * each of its 1 or 3 dimensions. */
-gboolean pfx_lut_table_init (
+[[nodiscard]] bool pfx_lut_table_init (
     PfxLutTable *table, gint size, guint dimensions, GError **error);

@@ -4,7 +4,7 @@
 
 #include "assets/readers.h"
 
-static gboolean
+static bool
 is_opaque (const PfxImage *image)
 {
   const PfxChannel *alpha = &image->layout.channels[PFX_ALPHA];
@@ -16,9 +16,9 @@ is_opaque (const PfxImage *image)
     for (gint x = 0; x < image->layout.width; x++, sample += alpha->step)
       common_bits &= sample[0] & sample[alpha->size - 1];
     if (common_bits != 0xff)
-      return FALSE;
+      return false;
   }
-  return TRUE;
+  return true;
 }
 
 static PfxImage *
@@ -27,7 +27,7 @@ read_image (FILE *file, GError **error)
   if (ungetc (fgetc (file), file) == EOF) {
     g_set_error (
         error, PFX_ASSET_ERROR, PFX_ASSET_ERROR_INVALID, "the file is empty");
-    return NULL;
+    return nullptr;
   }
   if (pfx_file_starts_with (file, "\x89PNG"))
     return pfx_png_read (file, error);
@@ -41,12 +41,12 @@ pfx_texture_load (const char *path, GError **error)
 {
   g_autoptr (FILE) file = pfx_file_open (path, error);
   if (!file)
-    return NULL;
+    return nullptr;
 
   PfxImage *image = read_image (file, error);
   if (!image)
     pfx_file_blame (path, error);
   else if (image->layout.has_alpha && is_opaque (image))
-    image->layout.has_alpha = FALSE;
+    image->layout.has_alpha = false;
   return image;
 }

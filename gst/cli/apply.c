@@ -10,8 +10,8 @@
 #include "cli/subtitles.h"
 #include "host/formats.h"
 
-#define DEFAULT_QUALITY 90
-#define PICTURE_CLIP_LENGTH (5 * GST_SECOND)
+constexpr gint DEFAULT_QUALITY = 90;
+constexpr GstClockTimeDiff PICTURE_CLIP_LENGTH = 5 * GST_SECOND;
 
 /* For formats without alpha, which would else show the colours hidden by it. */
 #define OVER_WHITE "c = float4 (lerp (1, c.rgb, c.a), 1)"
@@ -32,7 +32,7 @@ typedef struct {
   GstSample *sample;
 } Shot;
 
-static gboolean
+static bool
 is_subtitle (const GstCaps *caps)
 {
   return pfx_caps_are (caps, "text/") || pfx_caps_are (caps, "subpicture/") ||
@@ -42,17 +42,17 @@ is_subtitle (const GstCaps *caps)
 
 /* Sound is parsed first: only then do its caps tell if the container takes it.
  */
-static gboolean
+static bool
 keeps_coded (const GstCaps *caps, gconstpointer container)
 {
   if (!pfx_caps_are (caps, "audio/"))
     return is_subtitle (caps);
   if (!container)
-    return TRUE;
+    return true;
 
   const GstStructure *structure = gst_caps_get_structure (caps, 0);
   g_autoptr (GstElementFactory) parser = pfx_find_parser (caps);
-  gboolean is_parsed = FALSE;
+  gboolean is_parsed = false;
   gst_structure_get_boolean (structure, "parsed", &is_parsed);
   gst_structure_get_boolean (structure, "framed", &is_parsed);
   return (is_parsed || !parser) && pfx_container_accepts (container, caps);
@@ -62,7 +62,7 @@ static void
 add_filtering (PfxBranch *branch, const Job *job, const PfxInput *input)
 {
   pfx_branch_add (
-      branch, "queue", "max-size-buffers", "4", "max-size-bytes", "0", NULL);
+      branch, "queue", "max-size-buffers", "4", "max-size-bytes", "0", nullptr);
   pfx_input_trim (input, input->video);
   /* A picture is upright already, and videoflip has no 16-bit RGB. */
   if (!input->is_picture)
@@ -75,23 +75,23 @@ static void
 join_muxer (PfxBranch *branch, GstElement *muxer, const char *pad)
 {
   pfx_branch_add (branch, "queue", "max-size-buffers", "0", "max-size-bytes",
-      "0", "max-size-time", "0", NULL);
+      "0", "max-size-time", "0", nullptr);
   pfx_branch_join (branch, muxer, pad);
 }
 
-static gboolean
+static bool
 carry_over (const Job *job, const PfxInput *input, GstPad *pad,
     GstElement *muxer, GError **error)
 {
   const PfxContainer *container = job->container;
   PfxBranch branch = { .pipeline = input->pipeline, .end = pad };
   g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
-  gboolean is_audio = pfx_caps_are (caps, "audio/");
+  bool is_audio = pfx_caps_are (caps, "audio/");
 
   if (pfx_caps_are (caps, "text/x-raw") && container->subtitle_pad)
     pfx_subtitles_make_plain (&branch, &caps);
 
-  gboolean can_copy = caps && !pfx_stream_was_decoded (pad) &&
+  bool can_copy = caps && !pfx_stream_was_decoded (pad) &&
       pfx_container_accepts (container, caps);
 
   if (!is_audio &&
@@ -100,13 +100,13 @@ carry_over (const Job *job, const PfxInput *input, GstPad *pad,
         is_subtitle (caps)                  ? "subtitles, which only .mkv keeps"
             : pfx_caps_are (caps, "video/") ? "a further video stream"
                                             : "a stream of data");
-    return TRUE;
+    return true;
   }
 
   g_autoptr (GstElementFactory) parser =
-      can_copy && is_audio ? pfx_find_parser (caps) : NULL;
+      can_copy && is_audio ? pfx_find_parser (caps) : nullptr;
   if (parser)
-    pfx_branch_add (&branch, GST_OBJECT_NAME (parser), NULL);
+    pfx_branch_add (&branch, GST_OBJECT_NAME (parser), nullptr);
   pfx_input_trim (input, branch.end);
   if (!can_copy)
     pfx_branch_encode_audio (&branch, container, caps);
@@ -115,34 +115,34 @@ carry_over (const Job *job, const PfxInput *input, GstPad *pad,
   return pfx_branch_finish (&branch, error);
 }
 
-static gboolean
+static bool
 write_video (const Job *job, PfxInput *input, GError **error)
 {
   PfxBranch file = { .pipeline = input->pipeline };
-  GstElement *muxer = pfx_branch_add (&file, job->container->muxer, NULL);
+  GstElement *muxer = pfx_branch_add (&file, job->container->muxer, nullptr);
   pfx_branch_add (
-      &file, "filesink", "location", job->draft, "async", "false", NULL);
+      &file, "filesink", "location", job->draft, "async", "false", nullptr);
   if (!pfx_branch_finish (&file, error))
-    return FALSE;
+    return false;
 
   PfxBranch video = { .pipeline = input->pipeline, .end = input->video };
   add_filtering (&video, job, input);
   if (input->has_alpha)
-    pfx_branch_add (&video, "postfxshader", "code", OVER_BLACK, NULL);
+    pfx_branch_add (&video, "postfxshader", "code", OVER_BLACK, nullptr);
   pfx_branch_encode_video (
       &video, job->container, &job->encoding, &input->info);
   GstPad *encoded = video.end;
   join_muxer (&video, muxer, job->container->video_pad);
   if (!pfx_branch_finish (&video, error))
-    return FALSE;
+    return false;
   for (guint i = 0; i < input->others->len && !job->video_only; i++) {
     if (!carry_over (job, input, input->others->pdata[i], muxer, error))
-      return FALSE;
+      return false;
   }
 
-  PfxProgress progress = { 0 };
+  PfxProgress progress = {};
   pfx_progress_watch (&progress, input, encoded);
-  gboolean ended = pfx_input_start (input, error) &&
+  bool ended = pfx_input_start (input, error) &&
       pfx_pipeline_wait (input->pipeline, GST_MESSAGE_EOS, pfx_progress_draw,
           &progress, error);
   gst_element_set_state (input->pipeline, GST_STATE_NULL);
@@ -160,7 +160,7 @@ take_first_frame (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   if (GST_IS_BUFFER (info->data)) {
     g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
 
-    shot->sample = gst_sample_new (info->data, caps, NULL, NULL);
+    shot->sample = gst_sample_new (info->data, caps, nullptr, nullptr);
   } else if (GST_EVENT_TYPE (info->data) != GST_EVENT_EOS) {
     return GST_PAD_PROBE_OK;
   }
@@ -168,66 +168,66 @@ take_first_frame (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   return GST_PAD_PROBE_REMOVE;
 }
 
-static gboolean
+static bool
 write_picture (const Job *job, PfxInput *input, GError **error)
 {
   PfxBranch branch = { .pipeline = input->pipeline, .end = input->video };
-  gboolean has_alpha =
+  bool has_alpha =
       input->has_alpha && pfx_picture_type_has_alpha (job->picture_type);
-  Shot shot = { input->pipeline, NULL };
-  gboolean is_deep = g_str_equal (job->picture_type, "png") &&
+  Shot shot = { input->pipeline, nullptr };
+  bool is_deep = g_str_equal (job->picture_type, "png") &&
       pfx_encoding_is_deep (&job->encoding, &input->info);
 
   add_filtering (&branch, job, input);
   if (input->has_alpha && !has_alpha)
-    pfx_branch_add (&branch, "postfxshader", "code", OVER_WHITE, NULL);
+    pfx_branch_add (&branch, "postfxshader", "code", OVER_WHITE, nullptr);
   /* A picture file has no tag for HDR. */
   if (pfx_transfer_from_video (input->info.colorimetry.transfer) !=
       PFX_TRANSFER_SDR)
-    pfx_branch_add (&branch, "postfxtonemap", NULL);
+    pfx_branch_add (&branch, "postfxtonemap", nullptr);
   /* videoconvert's 8-bit matrix is up to three codes too dark. */
   if (!input->is_picture) {
-    pfx_branch_add (&branch, "videoconvert", NULL);
+    pfx_branch_add (&branch, "videoconvert", nullptr);
     pfx_branch_filter (
         &branch, gst_caps_from_string ("video/x-raw, format=RGBA64_LE"));
   }
   pfx_branch_add (&branch, "videoconvertscale", "method", "lanczos", "dither",
-      "none", "n-threads", "0", NULL);
+      "none", "n-threads", "0", nullptr);
   pfx_branch_filter (&branch,
       gst_caps_new_simple ("video/x-raw", "format", G_TYPE_STRING,
           is_deep         ? "RGBA64_LE"
               : has_alpha ? "RGBA"
                           : "RGB",
-          "pixel-aspect-ratio", GST_TYPE_FRACTION, 1, 1, NULL));
+          "pixel-aspect-ratio", GST_TYPE_FRACTION, 1, 1, nullptr));
   if (!branch.error)
     gst_pad_add_probe (branch.end,
         GST_PAD_PROBE_TYPE_BUFFER | GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM,
-        take_first_frame, &shot, NULL);
-  pfx_branch_add (&branch, "fakesink", "async", "false", NULL);
-  gboolean ended = pfx_branch_finish (&branch, error) &&
+        take_first_frame, &shot, nullptr);
+  pfx_branch_add (&branch, "fakesink", "async", "false", nullptr);
+  bool ended = pfx_branch_finish (&branch, error) &&
       pfx_input_start (input, error) &&
       pfx_pipeline_wait (
-          input->pipeline, GST_MESSAGE_APPLICATION, NULL, NULL, error);
+          input->pipeline, GST_MESSAGE_APPLICATION, nullptr, nullptr, error);
   gst_element_set_state (input->pipeline, GST_STATE_NULL);
 
   g_autoptr (GstSample) sample = shot.sample;
   if (!ended)
-    return FALSE;
+    return false;
 
   PfxPictureOptions options = { job->picture_type, job->encoding.quality,
-    has_alpha, input->is_picture ? job->in : NULL };
+    has_alpha, input->is_picture ? job->in : nullptr };
   return sample ? pfx_picture_save (sample, job->draft, &options, error)
                 : pfx_fail (error, "%s has no frame in this range", job->in);
 }
 
-static gboolean
+static bool
 run (const Job *job, GError **error)
 {
   g_autoptr (PfxPipeline) pipeline = pfx_pipeline_new ();
   g_auto (PfxInput) input = { .pipeline = pipeline,
     .range = job->range,
     .keeps_coded = keeps_coded,
-    .keeps_coded_data = job->video_only ? NULL : job->container };
+    .keeps_coded_data = job->video_only ? nullptr : job->container };
 
   input.is_picture = pfx_is_picture (job->in, !job->container);
   if (input.is_picture &&
@@ -235,11 +235,11 @@ run (const Job *job, GError **error)
     input.range.end =
         input.range.start + (job->container ? PICTURE_CLIP_LENGTH : 1);
   if (!pfx_input_open (&input, job->in, error))
-    return FALSE;
+    return false;
   return (job->container ? write_video : write_picture) (job, &input, error);
 }
 
-static gboolean
+static bool
 check_options (const Job *job, GError **error)
 {
   gint depth = job->encoding.depth;
@@ -253,18 +253,18 @@ check_options (const Job *job, GError **error)
       pfx_misuse (error, "--end must come after --start");
 }
 
-gboolean
+bool
 pfx_apply (GOptionContext *context, char **argv, GError **error)
 {
   Job job = { .range.end = GST_CLOCK_TIME_NONE,
     .encoding.quality = DEFAULT_QUALITY };
-  g_auto (PfxOutput) output = { 0 };
-  g_autofree char *codec = NULL;
-  g_autofree char *start = NULL;
-  g_autofree char *end = NULL;
+  g_auto (PfxOutput) output = {};
+  g_autofree char *codec = nullptr;
+  g_autofree char *start = nullptr;
+  g_autofree char *end = nullptr;
   const GOptionEntry entries[] = {
     { "force", 'f', 0, G_OPTION_ARG_NONE, &output.overwrites, "Overwrite OUT",
-        NULL },
+        nullptr },
     { "quality", 'q', 0, G_OPTION_ARG_INT, &job.encoding.quality,
         "From 0 to 100, at which video is lossless (90)", "N" },
     { "codec", 0, 0, G_OPTION_ARG_STRING, &codec,
@@ -276,13 +276,13 @@ pfx_apply (GOptionContext *context, char **argv, GError **error)
     { "end", 0, 0, G_OPTION_ARG_STRING, &end,
         "Leave out the frames from this time on", "TIME" },
     { "video-only", 0, 0, G_OPTION_ARG_NONE, &job.video_only,
-        "Leave out sound and subtitles", NULL },
-    { NULL },
+        "Leave out sound and subtitles", nullptr },
+    {},
   };
   g_auto (GStrv) arguments =
       pfx_parse_options (context, entries, argv, 3, 3, error);
   if (!arguments)
-    return FALSE;
+    return false;
 
   g_autofree char *picture_type = pfx_picture_type_for (arguments[1]);
   job.in = arguments[0];
@@ -290,15 +290,16 @@ pfx_apply (GOptionContext *context, char **argv, GError **error)
   job.effects = arguments[2];
   job.encoding.codec = codec;
   job.picture_type = picture_type;
-  job.container = picture_type ? NULL : pfx_container_for (output.path, error);
+  job.container =
+      picture_type ? nullptr : pfx_container_for (output.path, error);
   if (!(picture_type || job.container) ||
       !pfx_parse_time (start, &job.range.start, error) ||
       !pfx_parse_time (end, &job.range.end, error) ||
       !check_options (&job, error) || !pfx_output_begin (&output, error))
-    return FALSE;
+    return false;
 
   job.draft = output.draft;
-  g_autoptr (GError) fault = NULL;
+  g_autoptr (GError) fault = nullptr;
   if (run (&job, &fault))
     return pfx_output_commit (&output, error);
   if (fault->domain == GST_RESOURCE_ERROR &&
@@ -306,5 +307,5 @@ pfx_apply (GOptionContext *context, char **argv, GError **error)
           fault->code == GST_RESOURCE_ERROR_NO_SPACE_LEFT))
     pfx_file_blame (output.path, &fault);
   g_propagate_error (error, g_steal_pointer (&fault));
-  return FALSE;
+  return false;
 }

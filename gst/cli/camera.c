@@ -5,7 +5,7 @@
 #include <math.h>
 #include <sys/stat.h>
 
-#define WANTED_FPS 30
+constexpr gint WANTED_FPS = 30;
 
 static const char *
 path_of (const GstStructure *properties)
@@ -16,11 +16,11 @@ path_of (const GstStructure *properties)
     if (gst_structure_has_field (properties, keys[i]))
       return gst_structure_get_string (properties, keys[i]);
   }
-  return NULL;
+  return nullptr;
 }
 
 /* /dev/v4l/by-id holds links to the devices. */
-static gboolean
+static bool
 is_same_file (const char *a, const char *b)
 {
   struct stat first, second;
@@ -33,9 +33,9 @@ static GstDevice *
 find_device (const PfxCameraWish *wish, GError **error)
 {
   g_autoptr (GstDeviceMonitor) monitor = gst_device_monitor_new ();
-  g_autoptr (GString) others = g_string_new (NULL);
+  g_autoptr (GString) others = g_string_new (nullptr);
 
-  gst_device_monitor_add_filter (monitor, "Video/Source", NULL);
+  gst_device_monitor_add_filter (monitor, "Video/Source", nullptr);
   g_autolist (GstDevice) devices = gst_device_monitor_get_devices (monitor);
   for (const GList *item = devices; item; item = item->next) {
     g_autoptr (GstStructure) properties =
@@ -45,7 +45,7 @@ find_device (const PfxCameraWish *wish, GError **error)
 
     if (wish->name ? is_same_file (wish->name, path) ||
                 (wish->name[0] != '/' &&
-                    g_str_match_string (wish->name, name, TRUE))
+                    g_str_match_string (wish->name, name, true))
                    : !is_same_file (wish->except, path))
       return gst_object_ref (item->data);
     g_string_append_printf (others, "\n  %s  %s", path ? path : "", name);
@@ -55,7 +55,7 @@ find_device (const PfxCameraWish *wish, GError **error)
       "found no camera%s%s%s%s", wish->name ? " called " : "",
       wish->name ? wish->name : "",
       devices ? "; there are:" : "; --file and --test need none", others->str);
-  return NULL;
+  return nullptr;
 }
 
 /* Fixes the mode, and tells how far it is from the wish. A USB camera's raw
@@ -75,7 +75,7 @@ fix_mode (GstStructure *mode, const PfxCameraWish *wish)
   gst_structure_get_fraction (mode, "framerate", &fps_n, &fps_d);
 
   const char *format = gst_structure_get_string (mode, "format");
-  gboolean is_gray = format && g_str_has_prefix (format, "GRAY");
+  bool is_gray = format && g_str_has_prefix (format, "GRAY");
   double slowness =
       fps_n > 0 ? MAX (log (WANTED_FPS * (double) fps_d / fps_n), 0) : 0;
   return fabs (log ((double) width / wish->width)) +
@@ -91,7 +91,7 @@ choose_mode (GstDevice *device, const PfxCameraWish *wish)
   g_autoptr (GstCaps) usable = gst_caps_from_string ("video/x-raw; image/jpeg");
   g_autoptr (GstCaps) modes = gst_caps_intersect_full (
       offered ? offered : usable, usable, GST_CAPS_INTERSECT_FIRST);
-  GstCaps *best = NULL;
+  GstCaps *best = nullptr;
   double least = INFINITY;
 
   for (guint i = 0; i < gst_caps_get_size (modes); i++) {
@@ -115,7 +115,8 @@ pfx_branch_add_camera (PfxBranch *branch, const PfxCameraWish *wish)
 
   g_autofree char *name = gst_device_get_display_name (device);
   g_autoptr (GstCaps) mode = choose_mode (device, wish);
-  GstElement *source = mode ? gst_device_create_element (device, NULL) : NULL;
+  GstElement *source =
+      mode ? gst_device_create_element (device, nullptr) : nullptr;
   if (!source) {
     g_set_error (&branch->error, PFX_CLI_ERROR, PFX_EXIT_FAILURE,
         "the camera %s gives neither raw video nor MJPEG", name);
@@ -126,7 +127,7 @@ pfx_branch_add_camera (PfxBranch *branch, const PfxCameraWish *wish)
   pfx_branch_filter (branch, gst_caps_ref (mode));
   /* When the effects are too slow, frames are skipped instead of delayed. */
   pfx_branch_add (branch, "queue", "leaky", "downstream", "max-size-buffers",
-      "1", "max-size-bytes", "0", NULL);
+      "1", "max-size-bytes", "0", nullptr);
   if (gst_structure_has_name (gst_caps_get_structure (mode, 0), "image/jpeg"))
-    pfx_branch_add (branch, "jpegdec", "max-errors", "-1", NULL);
+    pfx_branch_add (branch, "jpegdec", "max-errors", "-1", nullptr);
 }

@@ -49,7 +49,8 @@ on_event (GstPad *pad, GstPadProbeInfo *info, gpointer edit)
     g_autoptr (GstCaps) edited = gst_caps_copy (caps);
 
     if (after)
-      gst_caps_set_simple (edited, "colorimetry", G_TYPE_STRING, after, NULL);
+      gst_caps_set_simple (
+          edited, "colorimetry", G_TYPE_STRING, after, nullptr);
     else
       gst_structure_remove_field (
           gst_caps_get_structure (edited, 0), "colorimetry");
@@ -63,12 +64,12 @@ void
 pfx_colour_tags_doubt_range (GstPad *pad)
 {
   gst_pad_add_probe (
-      pad, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, on_event, doubt_range, NULL);
+      pad, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, on_event, doubt_range, nullptr);
 }
 
 void
 pfx_colour_tags_complete (GstPad *pad)
 {
   gst_pad_add_probe (
-      pad, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, on_event, complete, NULL);
+      pad, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, on_event, complete, nullptr);
 }

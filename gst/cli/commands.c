@@ -20,15 +20,16 @@ load_own_plugin (void)
 {
   static const char *const folders[] = { POSTFX_INSTALLED_PLUGIN_DIR,
     "../elements" };
-  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
-  g_autofree char *base = program ? g_path_get_dirname (program) : NULL;
+  g_autofree char *program = g_file_read_link ("/proc/self/exe", nullptr);
+  g_autofree char *base = program ? g_path_get_dirname (program) : nullptr;
 
   for (guint i = 0; base && i < G_N_ELEMENTS (folders); i++) {
     g_autofree char *folder = g_canonicalize_filename (folders[i], base);
-    g_autofree char *path = g_build_filename (folder, "libgstpostfx.so", NULL);
+    g_autofree char *path =
+        g_build_filename (folder, "libgstpostfx.so", nullptr);
     g_autoptr (GstPlugin) plugin = g_file_test (path, G_FILE_TEST_EXISTS)
-        ? gst_plugin_load_file (path, NULL)
-        : NULL;
+        ? gst_plugin_load_file (path, nullptr)
+        : nullptr;
 
     if (plugin)
       return;
@@ -40,18 +41,18 @@ pfx_parse_options (GOptionContext *context, const GOptionEntry *entries,
     char **argv, guint least, guint most, GError **error)
 {
   g_auto (GStrv) words = g_strdupv (argv);
-  g_auto (GStrv) arguments = NULL;
-  g_autoptr (GError) fault = NULL;
+  g_auto (GStrv) arguments = nullptr;
+  g_autoptr (GError) fault = nullptr;
   const GOptionEntry rest[] = {
-    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments, NULL,
-        NULL },
-    { NULL },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments,
+        nullptr, nullptr },
+    {},
   };
 
   if (entries)
-    g_option_context_add_main_entries (context, entries, NULL);
-  g_option_context_add_main_entries (context, rest, NULL);
-  gboolean parsed = g_option_context_parse_strv (context, &words, &fault);
+    g_option_context_add_main_entries (context, entries, nullptr);
+  g_option_context_add_main_entries (context, rest, nullptr);
+  bool parsed = g_option_context_parse_strv (context, &words, &fault);
   guint count = arguments ? g_strv_length (arguments) : 0;
   if (!parsed || count < least || count > most) {
     g_set_error (error, PFX_CLI_ERROR, PFX_EXIT_USAGE, "%s; see \"%s --help\"",
@@ -60,39 +61,40 @@ pfx_parse_options (GOptionContext *context, const GOptionEntry *entries,
                             : "there are too many arguments (stack text needs "
                               "quotes around it)",
         g_get_prgname ());
-    return NULL;
+    return nullptr;
   }
 
-  if (!gst_init_check (NULL, NULL, error))
-    return NULL;
+  if (!gst_init_check (nullptr, nullptr, error))
+    return nullptr;
   load_own_plugin ();
   return arguments ? g_steal_pointer (&arguments) : g_new0 (char *, 1);
 }
 
-gboolean
+bool
 pfx_parse_size (const char *text, gint *width, gint *height, GError **error)
 {
   if (!text)
-    return TRUE;
+    return true;
 
   g_auto (GStrv) sides = g_strsplit_set (text, "xX", -1);
   guint64 x, y;
   if (g_strv_length (sides) != 2 ||
-      !g_ascii_string_to_unsigned (sides[0], 10, 1, PFX_MAX_SIDE, &x, NULL) ||
-      !g_ascii_string_to_unsigned (sides[1], 10, 1, PFX_MAX_SIDE, &y, NULL))
+      !g_ascii_string_to_unsigned (
+          sides[0], 10, 1, PFX_MAX_SIDE, &x, nullptr) ||
+      !g_ascii_string_to_unsigned (sides[1], 10, 1, PFX_MAX_SIDE, &y, nullptr))
     return pfx_misuse (error,
         "\"%s\" is not a size such as 1280x720, up to %d a side", text,
         PFX_MAX_SIDE);
   *width = (gint) x;
   *height = (gint) y;
-  return TRUE;
+  return true;
 }
 
-gboolean
+bool
 pfx_parse_time (const char *text, GstClockTime *time, GError **error)
 {
   if (!text)
-    return TRUE;
+    return true;
   if (!g_regex_match_simple (
           "^(\\d{1,5}:){0,2}\\d{1,9}(\\.\\d*)?$", text, G_REGEX_RAW, 0))
     return pfx_misuse (
@@ -101,12 +103,12 @@ pfx_parse_time (const char *text, GstClockTime *time, GError **error)
   g_auto (GStrv) parts = g_strsplit (text, ":", -1);
   double seconds = 0;
   for (char **part = parts; *part; part++)
-    seconds = 60 * seconds + g_ascii_strtod (*part, NULL);
+    seconds = 60 * seconds + g_ascii_strtod (*part, nullptr);
   *time = llround (seconds * GST_SECOND);
-  return TRUE;
+  return true;
 }
 
-gboolean
+bool
 pfx_has_extension (const char *path, const char *extension)
 {
   const char *dot = strrchr (path, '.');

@@ -4,23 +4,23 @@
 
 #include <math.h>
 
-#define AAC_BITS_PER_SAMPLE 2
+constexpr gint AAC_BITS_PER_SAMPLE = 2;
 
 /* mp4mux and qtmux take subtitles, but cut the last one short. */
 static const PfxContainer containers[] = {
-  { "mp4", "mp4mux", "video_%u", "audio_%u", NULL, "h264", "h265", TRUE },
-  { "m4v", "mp4mux", "video_%u", "audio_%u", NULL, "h264", "h265", TRUE },
-  { "mov", "qtmux", "video_%u", "audio_%u", NULL, "h264", "h265", TRUE },
+  { "mp4", "mp4mux", "video_%u", "audio_%u", nullptr, "h264", "h265", true },
+  { "m4v", "mp4mux", "video_%u", "audio_%u", nullptr, "h264", "h265", true },
+  { "mov", "qtmux", "video_%u", "audio_%u", nullptr, "h264", "h265", true },
   { "mkv", "matroskamux", "video_%u", "audio_%u", "subtitle_%u", "h264", "h265",
-      FALSE },
-  { "webm", "webmmux", "video_%u", "audio_%u", NULL, "vp9", "vp9", FALSE },
-  { "ts", "mpegtsmux", "sink_%d", "sink_%d", NULL, "h264", "h265", TRUE },
+      false },
+  { "webm", "webmmux", "video_%u", "audio_%u", nullptr, "vp9", "vp9", false },
+  { "ts", "mpegtsmux", "sink_%d", "sink_%d", nullptr, "h264", "h265", true },
 };
 
 const PfxContainer *
 pfx_container_for (const char *path, GError **error)
 {
-  g_autoptr (GString) known = g_string_new (NULL);
+  g_autoptr (GString) known = g_string_new (nullptr);
 
   for (guint i = 0; i < G_N_ELEMENTS (containers); i++) {
     if (pfx_has_extension (path, containers[i].extension))
@@ -31,10 +31,10 @@ pfx_container_for (const char *path, GError **error)
       "%s: the name must end in %sor in a picture's extension such as .png or "
       ".jpg",
       path, known->str);
-  return NULL;
+  return nullptr;
 }
 
-gboolean
+bool
 pfx_container_accepts (const PfxContainer *container, const GstCaps *caps)
 {
   g_autoptr (GstElementFactory) muxer =
@@ -42,7 +42,7 @@ pfx_container_accepts (const PfxContainer *container, const GstCaps *caps)
   g_autoptr (GstCaps) loose = gst_caps_copy (caps);
 
   gst_structure_remove_fields (gst_caps_get_structure (loose, 0),
-      "stream-format", "alignment", "framed", "parsed", NULL);
+      "stream-format", "alignment", "framed", "parsed", nullptr);
   return muxer && gst_element_factory_can_sink_any_caps (muxer, loose);
 }
 
@@ -52,8 +52,8 @@ pfx_find_parser (const GstCaps *caps)
   GList *parsers = gst_element_factory_list_get_elements (
       GST_ELEMENT_FACTORY_TYPE_PARSER, GST_RANK_MARGINAL);
   GList *fitting =
-      gst_element_factory_list_filter (parsers, caps, GST_PAD_SINK, TRUE);
-  GstElementFactory *best = NULL;
+      gst_element_factory_list_filter (parsers, caps, GST_PAD_SINK, true);
+  GstElementFactory *best = nullptr;
 
   fitting = g_list_sort (fitting, gst_plugin_feature_rank_compare_func);
   for (const GList *item = fitting; item && !best; item = item->next) {
@@ -75,14 +75,14 @@ rate_factor (gint quality)
 static void
 add_h264 (PfxBranch *branch, gint quality)
 {
-  gboolean is_lossless = quality == PFX_LOSSLESS;
+  bool is_lossless = quality == PFX_LOSSLESS;
   g_autofree char *factor =
       g_strdup_printf ("%d", is_lossless ? 0 : MIN (rate_factor (quality), 50));
 
   /* With a buffer, the default bit rate would cap the constant quality. */
   pfx_branch_add (branch, "x264enc", "pass", is_lossless ? "quant" : "qual",
-      "quantizer", factor, "vbv-buf-capacity", "0", NULL);
-  pfx_branch_add (branch, "h264parse", NULL);
+      "quantizer", factor, "vbv-buf-capacity", "0", nullptr);
+  pfx_branch_add (branch, "h264parse", nullptr);
 }
 
 static void
@@ -91,15 +91,15 @@ add_h265 (PfxBranch *branch, gint quality)
   g_autofree char *options = g_strdup_printf (
       "crf=%d:lossless=%d", rate_factor (quality), quality == PFX_LOSSLESS);
 
-  pfx_branch_add (
-      branch, "x265enc", "option-string", options, "log-level", "error", NULL);
-  pfx_branch_add (branch, "h265parse", NULL);
+  pfx_branch_add (branch, "x265enc", "option-string", options, "log-level",
+      "error", nullptr);
+  pfx_branch_add (branch, "h265parse", nullptr);
 }
 
 static void
 add_vp9 (PfxBranch *branch, gint quality)
 {
-  gboolean is_lossless = quality == PFX_LOSSLESS;
+  bool is_lossless = quality == PFX_LOSSLESS;
   g_autofree char *level =
       g_strdup_printf ("%d", is_lossless ? 0 : rate_factor (quality) * 63 / 51);
 
@@ -107,21 +107,21 @@ add_vp9 (PfxBranch *branch, gint quality)
    * the end, so it can lose the frames that it looks ahead by. */
   pfx_branch_add (branch, "vp9enc", "end-usage", "cq", "cq-level", level,
       "max-quantizer", is_lossless ? "0" : "63", "target-bitrate", "2000000000",
-      "lag-in-frames", "0", "cpu-used", "2", "row-mt", "true", NULL);
-  pfx_branch_add (branch, "vp9parse", NULL);
+      "lag-in-frames", "0", "cpu-used", "2", "row-mt", "true", nullptr);
+  pfx_branch_add (branch, "vp9parse", nullptr);
 }
 
 static const struct {
   const char *name;
-  gboolean has_422; /* at 8 bits */
+  bool has_422; /* at 8 bits */
   void (*add) (PfxBranch *branch, gint quality);
 } codecs[] = {
-  { "h264", TRUE, add_h264 },
-  { "h265", TRUE, add_h265 },
-  { "vp9", FALSE, add_vp9 },
+  { "h264", true, add_h264 },
+  { "h265", true, add_h265 },
+  { "vp9", false, add_vp9 },
 };
 
-gboolean
+bool
 pfx_encoding_is_deep (const PfxEncoding *encoding, const GstVideoInfo *input)
 {
   return (encoding->depth ? (guint) encoding->depth
@@ -131,10 +131,10 @@ pfx_encoding_is_deep (const PfxEncoding *encoding, const GstVideoInfo *input)
 /* YUV keeps its chroma, and the rest becomes the 4:2:0 that all players show.
  * Only 4:4:4 can have an odd size. */
 static GstCaps *
-encoder_caps (const GstVideoInfo *input, gboolean is_deep, gboolean has_422)
+encoder_caps (const GstVideoInfo *input, bool is_deep, bool has_422)
 {
   const GstVideoFormatInfo *format = input->finfo;
-  gboolean is_yuv = GST_VIDEO_INFO_IS_YUV (input);
+  bool is_yuv = GST_VIDEO_INFO_IS_YUV (input);
   const char *name = is_deep ? "I420_10LE" : "I420";
 
   if (is_yuv && format->h_sub[1] == 0 && format->w_sub[1] > 0 &&
@@ -145,11 +145,11 @@ encoder_caps (const GstVideoInfo *input, gboolean is_deep, gboolean has_422)
   if (input->width % 2 || input->height % 2)
     name = is_deep ? "Y444_10LE" : "Y444";
 
-  GstCaps *caps =
-      gst_caps_new_simple ("video/x-raw", "format", G_TYPE_STRING, name, NULL);
+  GstCaps *caps = gst_caps_new_simple (
+      "video/x-raw", "format", G_TYPE_STRING, name, nullptr);
   if (!is_yuv)
-    gst_caps_set_simple (
-        caps, "colorimetry", G_TYPE_STRING, GST_VIDEO_COLORIMETRY_BT709, NULL);
+    gst_caps_set_simple (caps, "colorimetry", G_TYPE_STRING,
+        GST_VIDEO_COLORIMETRY_BT709, nullptr);
   return caps;
 }
 
@@ -157,10 +157,10 @@ void
 pfx_branch_encode_video (PfxBranch *branch, const PfxContainer *container,
     const PfxEncoding *encoding, const GstVideoInfo *input)
 {
-  gboolean is_deep = pfx_encoding_is_deep (encoding, input);
+  bool is_deep = pfx_encoding_is_deep (encoding, input);
   const char *usual = is_deep ? container->deep_codec : container->codec;
   const char *name = encoding->codec ? encoding->codec : usual;
-  g_autofree char *type = g_strconcat ("video/x-", name, NULL);
+  g_autofree char *type = g_strconcat ("video/x-", name, nullptr);
 
   for (guint i = 0; i < G_N_ELEMENTS (codecs) && !branch->error; i++) {
     if (!g_str_equal (codecs[i].name, name))
@@ -172,11 +172,11 @@ pfx_branch_encode_video (PfxBranch *branch, const PfxContainer *container,
           "a .%s file cannot hold %s", container->extension, name);
       return;
     }
-    pfx_branch_add (branch, "videoconvert", "n-threads", "0", NULL);
+    pfx_branch_add (branch, "videoconvert", "n-threads", "0", nullptr);
     pfx_branch_filter (
         branch, encoder_caps (input, is_deep, codecs[i].has_422));
-    pfx_branch_add (
-        branch, "queue", "max-size-buffers", "4", "max-size-bytes", "0", NULL);
+    pfx_branch_add (branch, "queue", "max-size-buffers", "4", "max-size-bytes",
+        "0", nullptr);
     codecs[i].add (branch, encoding->quality);
     return;
   }
@@ -192,18 +192,18 @@ pfx_branch_encode_audio (
   gint channels = 2, rate = 48000;
 
   gst_structure_get (gst_caps_get_structure (input, 0), "channels", G_TYPE_INT,
-      &channels, "rate", G_TYPE_INT, &rate, NULL);
-  pfx_branch_add (branch, "audioconvert", NULL);
+      &channels, "rate", G_TYPE_INT, &rate, nullptr);
+  pfx_branch_add (branch, "audioconvert", nullptr);
   /* It acts only on a rate that the encoder does not have. */
-  pfx_branch_add (branch, "audioresample", "quality", "10", NULL);
+  pfx_branch_add (branch, "audioresample", "quality", "10", nullptr);
   pfx_branch_filter (branch,
       gst_caps_new_simple (
-          "audio/x-raw", "channels", G_TYPE_INT, channels, NULL));
+          "audio/x-raw", "channels", G_TYPE_INT, channels, nullptr));
 
   g_autofree char *bit_rate = g_strdup_printf (
       "%d", AAC_BITS_PER_SAMPLE * MIN (rate, 48000) * MIN (channels, 64));
   if (container->has_aac)
-    pfx_branch_add (branch, "avenc_aac", "bitrate", bit_rate, NULL);
+    pfx_branch_add (branch, "avenc_aac", "bitrate", bit_rate, nullptr);
   else
-    pfx_branch_add (branch, "vorbisenc", "quality", "0.7", NULL);
+    pfx_branch_add (branch, "vorbisenc", "quality", "0.7", nullptr);
 }

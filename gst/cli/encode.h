@@ -8,7 +8,7 @@
 
 #include <gst/video/video.h>
 
-#define PFX_LOSSLESS 100
+constexpr gint PFX_LOSSLESS = 100;
 
 typedef struct {
   const char *extension;
@@ -16,7 +16,7 @@ typedef struct {
   const char *video_pad, *audio_pad,
       *subtitle_pad; /* templates; the last may be NULL */
   const char *codec, *deep_codec; /* for 8 bits, and for more */
-  gboolean has_aac; /* else Vorbis */
+  bool has_aac; /* else Vorbis */
 } PfxContainer;
 
 typedef struct {
@@ -27,12 +27,11 @@ typedef struct {
 
 const PfxContainer *pfx_container_for (const char *path, GError **error);
 /* Whether a stream can be copied into it, at most through a parser. */
-gboolean pfx_container_accepts (
-    const PfxContainer *container, const GstCaps *caps);
+bool pfx_container_accepts (const PfxContainer *container, const GstCaps *caps);
 /* The parser for a coded stream, or NULL. */
 GstElementFactory *pfx_find_parser (const GstCaps *caps);
 
-gboolean pfx_encoding_is_deep (
+bool pfx_encoding_is_deep (
     const PfxEncoding *encoding, const GstVideoInfo *input);
 
 /* `input` describes the video as it was decoded. */

@@ -10,7 +10,7 @@
 
 /* A decoder moves the timestamp of a frame that straddles the start of a seek.
  * Seeking this much wider keeps every frame of the range as it is. */
-#define MARGIN GST_SECOND
+constexpr GstClockTimeDiff MARGIN = GST_SECOND;
 
 typedef struct {
   GstPad *pad;
@@ -19,10 +19,10 @@ typedef struct {
 
 typedef struct {
   PfxRange range;
-  gboolean is_inside;
+  bool is_inside;
 } Trim;
 
-gboolean
+bool
 pfx_caps_are (const GstCaps *caps, const char *prefix)
 {
   return caps && gst_caps_get_size (caps) > 0 &&
@@ -47,7 +47,7 @@ pfx_stream_time (GstPad *pad, GstBuffer *buffer)
       : 0;
 }
 
-gboolean
+bool
 pfx_stream_was_decoded (GstPad *pad)
 {
   g_autoptr (GstPad) target = gst_ghost_pad_get_target (GST_GHOST_PAD (pad));
@@ -57,7 +57,7 @@ pfx_stream_was_decoded (GstPad *pad)
       gst_element_get_factory (maker), GST_ELEMENT_FACTORY_TYPE_DECODER);
 }
 
-static gboolean
+static bool
 on_autoplug_continue (
     GstElement *decoder, GstPad *pad, GstCaps *caps, PfxInput *input)
 {
@@ -68,8 +68,8 @@ on_autoplug_continue (
   gst_version (&major, &minor, &micro, &nano);
   if (pfx_caps_are (caps, "image/gif") && 100 * minor + micro < 2412) {
     GST_ELEMENT_ERROR (decoder, STREAM, NOT_IMPLEMENTED,
-        ("reading a GIF as a video needs GStreamer 1.24.12"), (NULL));
-    return FALSE;
+        ("reading a GIF as a video needs GStreamer 1.24.12"), (nullptr));
+    return false;
   }
   return !input->keeps_coded (caps, input->keeps_coded_data);
 }
@@ -87,7 +87,7 @@ on_unknown_type (
         ("no decoder for %s is installed; on Debian most are in the package "
          "gstreamer1.0-libav",
             name),
-        (NULL));
+        (nullptr));
   else
     pfx_warn ("leaving out a stream of %s, which GStreamer cannot read", name);
 }
@@ -112,13 +112,13 @@ on_pad_added (GstElement *decoder, GstPad *pad, PfxInput *input)
 
   if (input->is_open) {
     GST_ELEMENT_ERROR (decoder, STREAM, NOT_IMPLEMENTED,
-        ("the file's set of streams changes partway"), (NULL));
+        ("the file's set of streams changes partway"), (nullptr));
     return;
   }
 
   Block block = { gst_object_ref (pad),
     gst_pad_add_probe (
-        pad, GST_PAD_PROBE_TYPE_BLOCK_DOWNSTREAM, hold, NULL, NULL) };
+        pad, GST_PAD_PROBE_TYPE_BLOCK_DOWNSTREAM, hold, nullptr, nullptr) };
   g_array_append_val (input->blocks, block);
   if (!input->video && pfx_caps_are (caps, "video/x-raw") &&
       gst_video_info_from_caps (&input->info, caps)) {
@@ -133,18 +133,18 @@ on_pad_added (GstElement *decoder, GstPad *pad, PfxInput *input)
 static void
 on_no_more_pads (GstElement *decoder, PfxInput *input)
 {
-  input->is_open = TRUE;
+  input->is_open = true;
   pfx_pipeline_wake (input->pipeline);
 }
 
-static gboolean
+static bool
 seek (PfxInput *input, GError **error)
 {
   PfxRange range = input->range;
-  gboolean has_end = GST_CLOCK_TIME_IS_VALID (range.end);
+  bool has_end = GST_CLOCK_TIME_IS_VALID (range.end);
 
   if (range.start == 0 && !has_end)
-    return TRUE;
+    return true;
   if (range.start >= input->duration)
     return pfx_fail (error, "it ends at %.3f s, before the start time",
         (double) input->duration / GST_SECOND);
@@ -170,30 +170,31 @@ compare_streams (gconstpointer a, gconstpointer b)
   return g_strcmp0 (first, second);
 }
 
-static gboolean
+static bool
 open_video (PfxInput *input, const char *path, GError **error)
 {
   PfxBranch branch = { .pipeline = input->pipeline };
   gint64 duration;
 
   gst_pb_utils_init ();
-  pfx_branch_add (&branch, "filesrc", "location", path, NULL);
+  pfx_branch_add (&branch, "filesrc", "location", path, nullptr);
   /* Software decoders give plain memory, and the same pixels on any machine. */
-  GstElement *decoder =
-      pfx_branch_add (&branch, "decodebin", "force-sw-decoders", "true", NULL);
+  GstElement *decoder = pfx_branch_add (
+      &branch, "decodebin", "force-sw-decoders", "true", nullptr);
   if (!pfx_branch_finish (&branch, error))
-    return FALSE;
+    return false;
 
   g_object_connect (decoder, "signal::autoplug-continue", on_autoplug_continue,
-      input, "signal::element-added", on_element_added, NULL,
+      input, "signal::element-added", on_element_added, nullptr,
       "signal::unknown-type", on_unknown_type, input, "signal::pad-added",
       on_pad_added, input, "signal::no-more-pads", on_no_more_pads, input,
-      NULL);
+      nullptr);
   if (!pfx_pipeline_set_state (input->pipeline, GST_STATE_PAUSED, error) ||
       !pfx_pipeline_wait (
-          input->pipeline, GST_MESSAGE_APPLICATION, NULL, NULL, error))
-    return FALSE;
-  gst_element_get_state (input->pipeline, NULL, NULL, GST_CLOCK_TIME_NONE);
+          input->pipeline, GST_MESSAGE_APPLICATION, nullptr, nullptr, error))
+    return false;
+  gst_element_get_state (
+      input->pipeline, nullptr, nullptr, GST_CLOCK_TIME_NONE);
 
   if (!input->video)
     return pfx_fail (error, "it has no video");
@@ -204,16 +205,16 @@ open_video (PfxInput *input, const char *path, GError **error)
   return seek (input, error);
 }
 
-gboolean
+bool
 pfx_input_open (PfxInput *input, const char *path, GError **error)
 {
   g_autoptr (FILE) file = pfx_file_open (path, error);
 
   input->duration = GST_CLOCK_TIME_NONE;
   input->others = g_ptr_array_new ();
-  input->blocks = g_array_new (FALSE, FALSE, sizeof (Block));
+  input->blocks = g_array_new (false, false, sizeof (Block));
   if (!file)
-    return FALSE;
+    return false;
 
   if (input->is_picture) {
     PfxBranch branch = { .pipeline = input->pipeline };
@@ -224,9 +225,9 @@ pfx_input_open (PfxInput *input, const char *path, GError **error)
     return pfx_branch_finish (&branch, error);
   }
   if (open_video (input, path, error))
-    return TRUE;
+    return true;
   pfx_file_blame (path, error);
-  return FALSE;
+  return false;
 }
 
 /* A buffer without a timestamp goes with the one before it. */
@@ -254,7 +255,7 @@ pfx_input_trim (const PfxInput *input, GstPad *pad)
       g_memdup2 (&trim, sizeof trim), g_free);
 }
 
-gboolean
+bool
 pfx_input_start (PfxInput *input, GError **error)
 {
   for (guint i = 0; i < input->others->len; i++) {
@@ -262,20 +263,20 @@ pfx_input_start (PfxInput *input, GError **error)
       .end = input->others->pdata[i] };
 
     if (!gst_pad_is_linked (branch.end))
-      pfx_branch_add (&branch, "fakesink", "async", "false", NULL);
+      pfx_branch_add (&branch, "fakesink", "async", "false", nullptr);
     if (!pfx_branch_finish (&branch, error))
-      return FALSE;
+      return false;
   }
   if (!pfx_pipeline_set_state (input->pipeline, GST_STATE_PAUSED, error) ||
       !pfx_pipeline_set_state (input->pipeline, GST_STATE_PLAYING, error))
-    return FALSE;
+    return false;
 
   for (guint i = 0; i < input->blocks->len; i++) {
     const Block *block = &g_array_index (input->blocks, Block, i);
 
     gst_pad_remove_probe (block->pad, block->probe);
   }
-  return TRUE;
+  return true;
 }
 
 void

@@ -14,35 +14,36 @@ typedef struct {
 } PfxRange;
 
 /* Tells if a stream with these caps is wanted as it is, without decoding. */
-typedef gboolean (*PfxKeepsCoded) (const GstCaps *caps, gconstpointer data);
+typedef bool (*PfxKeepsCoded) (const GstCaps *caps, gconstpointer data);
 
 typedef struct {
   PfxPipeline *pipeline;
   PfxRange range;
-  gboolean is_picture;
+  bool is_picture;
   PfxKeepsCoded keeps_coded;
   gconstpointer keeps_coded_data;
 
   /* Set by pfx_input_open (). */
   GstPad *video; /* raw */
   GstVideoInfo info;
-  gboolean has_alpha;
+  bool has_alpha;
   GPtrArray *others; /* the pads of the other streams */
   GstClockTime duration; /* of the whole file, or GST_CLOCK_TIME_NONE */
 
   /* Private. */
   GstClockTime origin; /* the stream time at which the streams begin */
-  _Atomic gboolean is_open;
+  _Atomic bool is_open;
   GArray *blocks;
 } PfxInput;
 
 /* A picture lasts for the whole range, at PFX_PICTURE_FPS. */
-gboolean pfx_input_open (PfxInput *input, const char *path, GError **error);
+[[nodiscard]] bool pfx_input_open (
+    PfxInput *input, const char *path, GError **error);
 /* Makes `pad`, downstream of one of the streams, pass only the range, and that
  * from the running time 0. */
 void pfx_input_trim (const PfxInput *input, GstPad *pad);
 /* Sets the pipeline playing. Streams that are not linked are thrown away. */
-gboolean pfx_input_start (PfxInput *input, GError **error);
+[[nodiscard]] bool pfx_input_start (PfxInput *input, GError **error);
 /* Also stops the pipeline. */
 void pfx_input_clear (PfxInput *input);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PfxInput, pfx_input_clear)
@@ -50,5 +51,5 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PfxInput, pfx_input_clear)
 /* GST_CLOCK_TIME_NONE if the buffer has no timestamp. */
 GstClockTime pfx_stream_time (GstPad *pad, GstBuffer *buffer);
 /* Whether a decoder made the stream on one of the input's pads. */
-gboolean pfx_stream_was_decoded (GstPad *pad);
-gboolean pfx_caps_are (const GstCaps *caps, const char *prefix);
+bool pfx_stream_was_decoded (GstPad *pad);
+bool pfx_caps_are (const GstCaps *caps, const char *prefix);

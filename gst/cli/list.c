@@ -11,7 +11,7 @@ static void
 print_effect (const char *suffix)
 {
   g_autofree char *name = g_strconcat (
-      g_str_equal (suffix, "postfx") ? "" : "postfx", suffix, NULL);
+      g_str_equal (suffix, "postfx") ? "" : "postfx", suffix, nullptr);
   g_autoptr (GstElementFactory) factory = gst_element_factory_find (name);
 
   if (factory)
@@ -28,27 +28,27 @@ print_look (const PfxCatalogEntry *look)
                                           : g_file_new_for_path (look->path);
   g_autoptr (GRegex) comment =
       g_regex_new ("^(?:\\xef\\xbb\\xbf)?#\\h*+(?!SPDX)([^\\r\\n]+)",
-          G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-  g_autoptr (GMatchInfo) match = NULL;
-  g_autofree char *text = NULL;
-  g_autofree char *description = NULL;
+          G_REGEX_MULTILINE | G_REGEX_RAW, 0, nullptr);
+  g_autoptr (GMatchInfo) match = nullptr;
+  g_autofree char *text = nullptr;
+  g_autofree char *description = nullptr;
 
-  if (g_file_query_file_type (file, 0, NULL) == G_FILE_TYPE_REGULAR &&
-      g_file_load_contents (file, NULL, &text, NULL, NULL, NULL) &&
+  if (g_file_query_file_type (file, 0, nullptr) == G_FILE_TYPE_REGULAR &&
+      g_file_load_contents (file, nullptr, &text, nullptr, nullptr, nullptr) &&
       g_regex_match (comment, text, 0, &match))
     description = g_match_info_fetch (match, 1);
   g_print ("  %-20s%s\n", look->name,
-      description && g_utf8_validate (description, -1, NULL) ? description
-                                                             : "");
+      description && g_utf8_validate (description, -1, nullptr) ? description
+                                                                : "");
 }
 
-gboolean
+bool
 pfx_list (GOptionContext *context, char **argv, GError **error)
 {
   g_auto (GStrv) arguments =
-      pfx_parse_options (context, NULL, argv, 0, 0, error);
+      pfx_parse_options (context, nullptr, argv, 0, 0, error);
   if (!arguments)
-    return FALSE;
+    return false;
 
   g_autoptr (GPtrArray) effects = pfx_catalog_list_effects ();
   g_autoptr (GPtrArray) looks = pfx_catalog_list_looks ();
@@ -59,5 +59,5 @@ pfx_list (GOptionContext *context, char **argv, GError **error)
   g_print ("\nLooks:\n");
   for (guint i = 0; i < looks->len; i++)
     print_look (looks->pdata[i]);
-  return TRUE;
+  return true;
 }

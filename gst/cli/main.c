@@ -15,15 +15,15 @@
 
 static const struct {
   const char *name, *arguments, *summary, *footer;
-  gboolean (*run) (GOptionContext *context, char **argv, GError **error);
+  bool (*run) (GOptionContext *context, char **argv, GError **error);
 } commands[] = {
   { "apply", "IN OUT EFFECTS", "Filter a video or a picture", ABOUT_EFFECTS,
       pfx_apply },
   { "live", "EFFECTS", "Filter a camera or a looping file, as you watch",
       ABOUT_EFFECTS, pfx_live },
-  { "check", "FILE...", "Find the faults in shaders, stacks and LUTs", NULL,
+  { "check", "FILE...", "Find the faults in shaders, stacks and LUTs", nullptr,
       pfx_check },
-  { "list", "", "Show the effects and looks", NULL, pfx_list },
+  { "list", "", "Show the effects and looks", nullptr, pfx_list },
 };
 
 static void
@@ -42,10 +42,10 @@ print_help (void (*print) (const char *format, ...))
 static int
 run (guint index, char **argv)
 {
-  g_autofree char *name = g_strconcat ("postfx ", argv[0], NULL);
+  g_autofree char *name = g_strconcat ("postfx ", argv[0], nullptr);
   g_autoptr (GOptionContext) context =
       g_option_context_new (commands[index].arguments);
-  g_autoptr (GError) error = NULL;
+  g_autoptr (GError) error = nullptr;
 
   g_set_prgname (name);
   g_option_context_set_summary (context, commands[index].summary);
@@ -79,7 +79,7 @@ main (int argc, char **argv)
     return 0;
   }
   if (g_strv_contains (
-          (const char *[]){ "--help", "-h", "help", NULL }, word)) {
+          (const char *[]){ "--help", "-h", "help", nullptr }, word)) {
     print_help (g_print);
     return 0;
   }

@@ -7,7 +7,7 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
-static gboolean
+static bool
 fail_with_errno (const PfxOutput *output, GError **error)
 {
   const char *cause = g_strerror (errno);
@@ -15,7 +15,7 @@ fail_with_errno (const PfxOutput *output, GError **error)
   return pfx_fail (error, "%s: %s", output->path, cause);
 }
 
-static gboolean
+static bool
 check_name_is_free (const PfxOutput *output, GError **error)
 {
   GStatBuf status;
@@ -28,15 +28,15 @@ check_name_is_free (const PfxOutput *output, GError **error)
       pfx_fail (error, "%s is not a regular file", output->path);
 }
 
-gboolean
+bool
 pfx_output_begin (PfxOutput *output, GError **error)
 {
   if (!check_name_is_free (output, error))
-    return FALSE;
+    return false;
 
   g_autofree char *folder = g_path_get_dirname (output->path);
   g_autofree char *draft =
-      g_build_filename (folder, ".postfx-XXXXXX.part", NULL);
+      g_build_filename (folder, ".postfx-XXXXXX.part", nullptr);
   int fd = g_mkstemp_full (draft, O_WRONLY, 0666);
   if (fd < 0)
     return fail_with_errno (output, error);
@@ -47,25 +47,25 @@ pfx_output_begin (PfxOutput *output, GError **error)
     fchmod (fd, (old.st_mode & 0777) | S_IWUSR);
   close (fd);
   output->draft = g_steal_pointer (&draft);
-  return TRUE;
+  return true;
 }
 
-gboolean
+bool
 pfx_output_commit (PfxOutput *output, GError **error)
 {
   int fd = g_open (output->draft, O_WRONLY, 0);
-  gboolean is_on_disk =
+  bool is_on_disk =
       (fd >= 0 && g_fsync (fd) == 0) || fail_with_errno (output, error);
 
   if (fd >= 0)
     close (fd);
   /* Someone may have taken the name during a long job. */
   if (!is_on_disk || !check_name_is_free (output, error))
-    return FALSE;
+    return false;
   if (g_rename (output->draft, output->path) != 0)
     return fail_with_errno (output, error);
   g_clear_pointer (&output->draft, g_free);
-  return TRUE;
+  return true;
 }
 
 void

@@ -12,8 +12,8 @@ typedef struct {
   char *draft; /* the hidden file beside it, to write to */
 } PfxOutput;
 
-gboolean pfx_output_begin (PfxOutput *output, GError **error);
-gboolean pfx_output_commit (PfxOutput *output, GError **error);
+[[nodiscard]] bool pfx_output_begin (PfxOutput *output, GError **error);
+[[nodiscard]] bool pfx_output_commit (PfxOutput *output, GError **error);
 /* Deletes a draft that was not committed. */
 void pfx_output_clear (PfxOutput *output);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PfxOutput, pfx_output_clear)

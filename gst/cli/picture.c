@@ -16,13 +16,13 @@ typedef struct {
   guint64 n_sent;
 } Repeater;
 
-gboolean
-pfx_is_picture (const char *path, gboolean for_one_frame)
+bool
+pfx_is_picture (const char *path, bool for_one_frame)
 {
   g_autoptr (GFile) file = g_file_new_for_path (path);
   g_autoptr (GFileInfo) info = g_file_query_info (
-      file, G_FILE_ATTRIBUTE_STANDARD_CONTENT_TYPE, 0, NULL, NULL);
-  const char *type = info ? g_file_info_get_content_type (info) : NULL;
+      file, G_FILE_ATTRIBUTE_STANDARD_CONTENT_TYPE, 0, nullptr, nullptr);
+  const char *type = info ? g_file_info_get_content_type (info) : nullptr;
 
   return type && g_str_has_prefix (type, "image/") &&
       (for_one_frame || !g_str_equal (type, "image/gif"));
@@ -76,11 +76,11 @@ repeater_free (gpointer data)
 
 void
 pfx_branch_add_picture (PfxBranch *branch, const char *path, GstClockTime start,
-    GstClockTime end, GstVideoInfo *info, gboolean *has_alpha)
+    GstClockTime end, GstVideoInfo *info, bool *has_alpha)
 {
   g_autoptr (PfxImage) image = pfx_texture_load (path, &branch->error);
   GstElement *source =
-      pfx_branch_add (branch, "appsrc", "format", "time", NULL);
+      pfx_branch_add (branch, "appsrc", "format", "time", nullptr);
   if (!source)
     return;
 
@@ -120,14 +120,14 @@ pfx_picture_type_for (const char *path)
         return gdk_pixbuf_format_get_name (format->data);
     }
   }
-  return NULL;
+  return nullptr;
 }
 
-gboolean
+bool
 pfx_picture_type_has_alpha (const char *type)
 {
   return g_strv_contains (
-      (const char *[]){ "png", "tiff", "webp", "ico", NULL }, type);
+      (const char *[]){ "png", "tiff", "webp", "ico", nullptr }, type);
 }
 
 /* Only an RGB profile still describes the pixels. */
@@ -138,32 +138,32 @@ read_profile (const char *path)
     AT_COLOUR_SPACE = 16
   };
   g_autoptr (GdkPixbuf) pixbuf =
-      path ? gdk_pixbuf_new_from_file (path, NULL) : NULL;
+      path ? gdk_pixbuf_new_from_file (path, nullptr) : nullptr;
   const char *text =
-      pixbuf ? gdk_pixbuf_get_option (pixbuf, "icc-profile") : NULL;
+      pixbuf ? gdk_pixbuf_get_option (pixbuf, "icc-profile") : nullptr;
   gsize size = 0;
-  g_autofree guchar *profile = text ? g_base64_decode (text, &size) : NULL;
+  g_autofree guchar *profile = text ? g_base64_decode (text, &size) : nullptr;
 
   return profile && size > AT_COLOUR_SPACE + 4 &&
           memcmp (profile + AT_COLOUR_SPACE, "RGB ", 4) == 0
       ? g_bytes_new (profile, size)
-      : NULL;
+      : nullptr;
 }
 
-static gboolean
+static bool
 save_pixbuf (const PfxImage *image, const char *path,
     const PfxPictureOptions *options, GBytes *profile, GError **error)
 {
-  gboolean is_jpeg = g_str_equal (options->type, "jpeg");
+  bool is_jpeg = g_str_equal (options->type, "jpeg");
   g_autoptr (GdkPixbuf) result = gdk_pixbuf_new_from_data (image->data[0],
       GDK_COLORSPACE_RGB, image->layout.has_alpha, 8, image->layout.width,
-      image->layout.height, (gint) image->stride[0], NULL, NULL);
+      image->layout.height, (gint) image->stride[0], nullptr, nullptr);
   g_autofree char *quality = g_strdup_printf ("%d", options->quality);
   g_autofree char *encoded = profile
       ? g_base64_encode (
-            g_bytes_get_data (profile, NULL), g_bytes_get_size (profile))
-      : NULL;
-  char *keys[3] = { NULL }, *values[3] = { NULL };
+            g_bytes_get_data (profile, nullptr), g_bytes_get_size (profile))
+      : nullptr;
+  char *keys[3] = {}, *values[3] = {};
   guint count = 0;
   if (is_jpeg || g_str_equal (options->type, "webp")) {
     keys[count] = "quality";
@@ -176,7 +176,7 @@ save_pixbuf (const PfxImage *image, const char *path,
   return gdk_pixbuf_savev (result, path, options->type, keys, values, error);
 }
 
-gboolean
+bool
 pfx_picture_save (GstSample *sample, const char *path,
     const PfxPictureOptions *options, GError **error)
 {
@@ -188,7 +188,7 @@ pfx_picture_save (GstSample *sample, const char *path,
           &frame, &info, gst_sample_get_buffer (sample), GST_MAP_READ))
     return pfx_fail (error, "the finished picture cannot be read");
 
-  g_autoptr (GError) fault = NULL;
+  g_autoptr (GError) fault = nullptr;
   g_autoptr (GBytes) profile = read_profile (options->original);
   PfxImage image = {
     .layout = pfx_layout_packed (info.width, info.height,
@@ -198,7 +198,7 @@ pfx_picture_save (GstSample *sample, const char *path,
     .stride = { GST_VIDEO_FRAME_PLANE_STRIDE (&frame, 0) },
   };
   image.layout.has_alpha = options->has_alpha;
-  gboolean saved = g_str_equal (options->type, "png")
+  bool saved = g_str_equal (options->type, "png")
       ? pfx_png_save (&image, profile, path, &fault)
       : save_pixbuf (&image, path, options, profile, &fault);
   gst_video_frame_unmap (&frame);

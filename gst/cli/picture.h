@@ -9,29 +9,28 @@
 
 #include <gst/video/video.h>
 
-#define PFX_PICTURE_FPS 30
+constexpr gint PFX_PICTURE_FPS = 30;
 
 /* A GIF counts as a picture only where one frame is wanted. */
-gboolean pfx_is_picture (const char *path, gboolean for_one_frame);
+bool pfx_is_picture (const char *path, bool for_one_frame);
 
 /* Begins `branch` with the picture, repeated from the stream time `start` up to
  * `end`. */
 void pfx_branch_add_picture (PfxBranch *branch, const char *path,
-    GstClockTime start, GstClockTime end, GstVideoInfo *info,
-    gboolean *has_alpha);
+    GstClockTime start, GstClockTime end, GstVideoInfo *info, bool *has_alpha);
 
 /* gdk-pixbuf's name for the format that a path's extension stands for, or NULL
  * if it cannot be written. */
 char *pfx_picture_type_for (const char *path);
-gboolean pfx_picture_type_has_alpha (const char *type);
+bool pfx_picture_type_has_alpha (const char *type);
 
 typedef struct {
   const char *type;
   gint quality; /* 0 to 100 */
-  gboolean has_alpha;
+  bool has_alpha;
   const char *original; /* the picture whose ICC profile it keeps, or NULL */
 } PfxPictureOptions;
 
 /* Takes RGB or RGBA, as has_alpha says; and RGBA64_LE for a PNG. */
-gboolean pfx_picture_save (GstSample *sample, const char *path,
+[[nodiscard]] bool pfx_picture_save (GstSample *sample, const char *path,
     const PfxPictureOptions *options, GError **error);

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#define TICK (100 * GST_MSECOND)
+constexpr GstClockTimeDiff TICK = 100 * GST_MSECOND;
 
 static volatile sig_atomic_t caught_signal;
 
@@ -30,10 +30,10 @@ pfx_pipeline_new (void)
     struct sigaction old;
 
     /* nohup's choice stands. */
-    if (sigaction (signals[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
-      sigaction (signals[i], &ours, NULL);
+    if (sigaction (signals[i], nullptr, &old) == 0 && old.sa_handler != SIG_IGN)
+      sigaction (signals[i], &ours, nullptr);
   }
-  return gst_object_ref_sink (gst_pipeline_new (NULL));
+  return gst_object_ref_sink (gst_pipeline_new (nullptr));
 }
 
 void
@@ -61,7 +61,7 @@ static void
 add_detail (GError *error, GstMessage *message, const char *debug)
 {
   g_autofree char *stock = gst_error_get_message (error->domain, error->code);
-  const char *detail = debug ? strchr (debug, '\n') : NULL;
+  const char *detail = debug ? strchr (debug, '\n') : nullptr;
 
   if (!detail ||
       !(g_str_equal (error->message, stock) ||
@@ -74,12 +74,12 @@ add_detail (GError *error, GstMessage *message, const char *debug)
   error->message = text;
 }
 
-static gboolean
+static bool
 report (GstMessage *message, GError **error)
 {
-  g_autoptr (GError) fault = NULL;
-  g_autofree char *debug = NULL;
-  gboolean is_error = GST_MESSAGE_TYPE (message) == GST_MESSAGE_ERROR;
+  g_autoptr (GError) fault = nullptr;
+  g_autofree char *debug = nullptr;
+  bool is_error = GST_MESSAGE_TYPE (message) == GST_MESSAGE_ERROR;
 
   (is_error ? gst_message_parse_error : gst_message_parse_warning) (
       message, &fault, &debug);
@@ -92,7 +92,7 @@ report (GstMessage *message, GError **error)
   return !is_error;
 }
 
-gboolean
+bool
 pfx_pipeline_wait (PfxPipeline *pipeline, GstMessageType type,
     void (*tick) (gpointer data), gpointer data, GError **error)
 {
@@ -107,15 +107,15 @@ pfx_pipeline_wait (PfxPipeline *pipeline, GstMessageType type,
     if (!message)
       continue;
     if (GST_MESSAGE_TYPE (message) == type)
-      return TRUE;
+      return true;
     if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_LATENCY)
       gst_bin_recalculate_latency (GST_BIN (pipeline));
     else if (!report (message, error))
-      return FALSE;
+      return false;
   }
   g_set_error (
       error, PFX_CLI_ERROR, PFX_EXIT_SIGNAL + caught_signal, "interrupted");
-  return FALSE;
+  return false;
 }
 
 void
@@ -126,11 +126,11 @@ pfx_pipeline_wake (PfxPipeline *pipeline)
           GST_OBJECT (pipeline), gst_structure_new_empty ("wake")));
 }
 
-gboolean
+bool
 pfx_pipeline_set_state (PfxPipeline *pipeline, GstState state, GError **error)
 {
   if (gst_element_set_state (pipeline, state) != GST_STATE_CHANGE_FAILURE)
-    return TRUE;
+    return true;
 
   g_autoptr (GstBus) bus = gst_element_get_bus (pipeline);
   g_autoptr (GstMessage) message =
@@ -178,21 +178,21 @@ pfx_branch_take (PfxBranch *branch, GstElement *element)
   if (branch->end && !branch->error)
     link_to (branch, element, sink);
   branch->end = source;
-  return branch->error ? NULL : element;
+  return branch->error ? nullptr : element;
 }
 
 GstElement *
 pfx_branch_add (PfxBranch *branch, const char *factory, ...)
 {
   if (branch->error)
-    return NULL;
+    return nullptr;
 
-  GstElement *element = gst_element_factory_make (factory, NULL);
+  GstElement *element = gst_element_factory_make (factory, nullptr);
   if (!element) {
     g_set_error (&branch->error, PFX_CLI_ERROR, PFX_EXIT_FAILURE,
         "GStreamer's element %s is missing; on Debian it is in the package %s",
         factory, package_of (factory));
-    return NULL;
+    return nullptr;
   }
 
   va_list args;
@@ -204,7 +204,7 @@ pfx_branch_add (PfxBranch *branch, const char *factory, ...)
 
     /* Parsing a string would take quotes and backslashes out of a file name. */
     if (pspec && G_IS_PARAM_SPEC_STRING (pspec))
-      g_object_set (element, name, value, NULL);
+      g_object_set (element, name, value, nullptr);
     else
       gst_util_set_object_arg (G_OBJECT (element), name, value);
   }
@@ -215,30 +215,30 @@ pfx_branch_add (PfxBranch *branch, const char *factory, ...)
 void
 pfx_branch_filter (PfxBranch *branch, GstCaps *caps)
 {
-  GstElement *filter = pfx_branch_add (branch, "capsfilter", NULL);
+  GstElement *filter = pfx_branch_add (branch, "capsfilter", nullptr);
 
   if (filter)
-    g_object_set (filter, "caps", caps, NULL);
+    g_object_set (filter, "caps", caps, nullptr);
   gst_caps_unref (caps);
 }
 
 void
 pfx_branch_add_effects (PfxBranch *branch, const char *effects)
 {
-  gboolean exists = g_file_test (effects, G_FILE_TEST_IS_REGULAR);
-  gboolean is_text = !exists && strpbrk (effects, "=!");
+  bool exists = g_file_test (effects, G_FILE_TEST_IS_REGULAR);
+  bool is_text = !exists && strpbrk (effects, "=!");
 
   if (!is_text && pfx_has_extension (effects, "shader"))
-    pfx_branch_add (branch, "postfxshader", "location", effects, NULL);
+    pfx_branch_add (branch, "postfxshader", "location", effects, nullptr);
   else if (exists ||
       (!is_text &&
           (pfx_has_extension (effects, "stack") || strchr (effects, '/'))))
-    pfx_branch_add (branch, "postfxstack", "location", effects, NULL);
+    pfx_branch_add (branch, "postfxstack", "location", effects, nullptr);
   else if (g_regex_match_simple (
                "^(?!postfx)[\\w-]+$", effects, G_REGEX_RAW, 0))
-    pfx_branch_add (branch, "postfxstack", "look", effects, NULL);
+    pfx_branch_add (branch, "postfxstack", "look", effects, nullptr);
   else
-    pfx_branch_add (branch, "postfxstack", "effects", effects, NULL);
+    pfx_branch_add (branch, "postfxstack", "effects", effects, nullptr);
 }
 
 /* Left in, the tag would have a player turn the picture a second time. */
@@ -261,16 +261,16 @@ drop_orientation (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 void
 pfx_branch_make_upright (PfxBranch *branch)
 {
-  pfx_branch_add (branch, "videoconvert", "n-threads", "0", NULL);
+  pfx_branch_add (branch, "videoconvert", "n-threads", "0", nullptr);
 
   GstElement *flip =
-      pfx_branch_add (branch, "videoflip", "video-direction", "auto", NULL);
+      pfx_branch_add (branch, "videoflip", "video-direction", "auto", nullptr);
   if (!flip)
     return;
   /* GStreamer 1.22's copies each frame until a tag changes its direction. */
-  gst_base_transform_set_passthrough (GST_BASE_TRANSFORM (flip), TRUE);
+  gst_base_transform_set_passthrough (GST_BASE_TRANSFORM (flip), true);
   gst_pad_add_probe (branch->end, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM,
-      drop_orientation, NULL, NULL);
+      drop_orientation, nullptr, nullptr);
 }
 
 void
@@ -283,11 +283,11 @@ pfx_branch_join (PfxBranch *branch, GstElement *muxer, const char *name)
   }
 }
 
-gboolean
+bool
 pfx_branch_finish (PfxBranch *branch, GError **error)
 {
   if (!branch->error)
-    return TRUE;
+    return true;
   g_propagate_error (error, g_steal_pointer (&branch->error));
-  return FALSE;
+  return false;
 }

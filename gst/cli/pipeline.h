@@ -16,11 +16,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfxPipeline, pfx_pipeline_free)
 
 /* Prints warnings until a message of `type` comes. `tick`, if given, is called
  * several times a second. */
-gboolean pfx_pipeline_wait (PfxPipeline *pipeline, GstMessageType type,
-    void (*tick) (gpointer data), gpointer data, GError **error);
+[[nodiscard]] bool pfx_pipeline_wait (PfxPipeline *pipeline,
+    GstMessageType type, void (*tick) (gpointer data), gpointer data,
+    GError **error);
 /* Posts a GST_MESSAGE_APPLICATION, from any thread. */
 void pfx_pipeline_wake (PfxPipeline *pipeline);
-gboolean pfx_pipeline_set_state (
+[[nodiscard]] bool pfx_pipeline_set_state (
     PfxPipeline *pipeline, GstState state, GError **error);
 
 /* A line of elements. After its first failure it only keeps the error, and the
@@ -45,6 +46,6 @@ void pfx_branch_add_effects (PfxBranch *branch, const char *effects);
 void pfx_branch_make_upright (PfxBranch *branch);
 /* Ends in a pad of `muxer`, made from the template `name`. */
 void pfx_branch_join (PfxBranch *branch, GstElement *muxer, const char *name);
-gboolean pfx_branch_finish (PfxBranch *branch, GError **error);
+[[nodiscard]] bool pfx_branch_finish (PfxBranch *branch, GError **error);
 
 void pfx_warn (const char *format, ...) G_GNUC_PRINTF (1, 2);

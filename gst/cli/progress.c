@@ -4,8 +4,8 @@
 
 #include <unistd.h>
 
-#define BAR_WIDTH 24
-#define REDRAW_US 200000
+constexpr gint BAR_WIDTH = 24;
+constexpr gint REDRAW_US = 200'000;
 
 static GstPadProbeReturn
 on_frame (GstPad *pad, GstPadProbeInfo *info, gpointer data)
@@ -29,7 +29,8 @@ pfx_progress_watch (PfxProgress *progress, const PfxInput *input, GstPad *pad)
   progress->length =
       GST_CLOCK_TIME_IS_VALID (end) ? end - progress->start : end;
   progress->began_at = g_get_monotonic_time ();
-  gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BUFFER, on_frame, progress, NULL);
+  gst_pad_add_probe (
+      pad, GST_PAD_PROBE_TYPE_BUFFER, on_frame, progress, nullptr);
 }
 
 static void
@@ -57,7 +58,7 @@ pfx_progress_draw (gpointer data)
     return;
   progress->drawn_at = now;
 
-  g_autoptr (GString) line = g_string_new (NULL);
+  g_autoptr (GString) line = g_string_new (nullptr);
   if (GST_CLOCK_TIME_IS_VALID (progress->length)) {
     double share = MIN (done * GST_SECOND / progress->length, 1);
     g_autofree char *bar = g_strnfill ((gsize) (share * BAR_WIDTH), '#');

@@ -14,17 +14,19 @@ static GstBuffer *
 strip_markup (GstBuffer *buffer)
 {
   static const GMarkupParser parser = { .text = on_text };
-  g_autoptr (GString) plain = g_string_new (NULL);
+  g_autoptr (GString) plain = g_string_new (nullptr);
   g_autoptr (GMarkupParseContext) context =
-      g_markup_parse_context_new (&parser, 0, plain, NULL);
-  g_autofree gpointer markup = NULL;
+      g_markup_parse_context_new (&parser, 0, plain, nullptr);
+  g_autofree gpointer markup = nullptr;
   gsize length;
 
   gst_buffer_extract_dup (
       buffer, 0, gst_buffer_get_size (buffer), &markup, &length);
-  if (!markup || !g_markup_parse_context_parse (context, "<cue>", -1, NULL) ||
-      !g_markup_parse_context_parse (context, markup, (gssize) length, NULL) ||
-      !g_markup_parse_context_parse (context, "</cue>", -1, NULL) ||
+  if (!markup ||
+      !g_markup_parse_context_parse (context, "<cue>", -1, nullptr) ||
+      !g_markup_parse_context_parse (
+          context, markup, (gssize) length, nullptr) ||
+      !g_markup_parse_context_parse (context, "</cue>", -1, nullptr) ||
       plain->len == 0)
     return buffer;
 
@@ -51,7 +53,7 @@ pfx_subtitles_make_plain (PfxBranch *branch, GstCaps **caps)
     return;
   gst_caps_take (caps, gst_caps_from_string ("text/x-raw, format=utf8"));
   if (pfx_branch_add (
-          branch, "capssetter", "caps", "text/x-raw, format=utf8", NULL))
+          branch, "capssetter", "caps", "text/x-raw, format=utf8", nullptr))
     gst_pad_add_probe (
-        branch->end, GST_PAD_PROBE_TYPE_BUFFER, on_buffer, NULL, NULL);
+        branch->end, GST_PAD_PROBE_TYPE_BUFFER, on_buffer, nullptr, nullptr);
 }

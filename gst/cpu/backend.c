@@ -5,11 +5,11 @@
 #include "cpu/job.h"
 
 /* Filters read a target's edges without copying them. */
-#define MARGIN 32
-#define MARGIN_BYTES (MARGIN * sizeof (float))
+constexpr gint MARGIN = 32;
+constexpr gsize MARGIN_BYTES = MARGIN * sizeof (float);
 
 static void
-allocate (PfxImage *image, gboolean zeroed, gpointer data)
+allocate (PfxImage *image, bool zeroed, gpointer data)
 {
   const PfxLayout *layout = &image->layout;
   gsize offsets[PFX_MAX_PLANES], size = 0;
@@ -23,7 +23,7 @@ allocate (PfxImage *image, gboolean zeroed, gpointer data)
     offsets[plane] = size + MARGIN_BYTES;
     size += image->stride[plane] * extent.rows;
   }
-  image->owner = pfx_alloc_pixels (size + MARGIN_BYTES, TRUE);
+  image->owner = pfx_alloc_pixels (size + MARGIN_BYTES, true);
   image->margin = MARGIN;
   if (zeroed)
     memset (image->owner, 0, size);
@@ -38,9 +38,9 @@ job_new (const PfxPlan *plan, const PfxStage *stage)
   return pfx_stage_job_new (plan, stage);
 }
 
-static gboolean
+static bool
 job_run (gpointer job, const PfxPlan *plan, const PfxImage *images,
-    gboolean in_place, gpointer data)
+    bool in_place, gpointer data)
 {
   PfxFrame *frame = data;
 
@@ -50,7 +50,7 @@ job_run (gpointer job, const PfxPlan *plan, const PfxImage *images,
 }
 
 const PfxBackend pfx_cpu_backend = {
-  .works_in_place = TRUE,
+  .works_in_place = true,
   .allocate = allocate,
   .job_new = job_new,
   .job_free = (GDestroyNotify) pfx_stage_job_free,

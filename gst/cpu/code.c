@@ -36,13 +36,13 @@ pfx_code_new (void)
   PfxCode *code = g_new0 (PfxCode, 1);
 
   code->instructions =
-      g_array_sized_new (FALSE, FALSE, sizeof (PfxInstruction), 256);
-  code->parameters = g_array_new (FALSE, FALSE, sizeof (PfxParameter));
-  code->accesses = g_array_new (FALSE, FALSE, sizeof (PfxAccess));
-  code->taps = g_array_new (FALSE, FALSE, sizeof (PfxTap));
-  code->copies = g_array_new (FALSE, FALSE, sizeof (PfxCopy));
+      g_array_sized_new (false, false, sizeof (PfxInstruction), 256);
+  code->parameters = g_array_new (false, false, sizeof (PfxParameter));
+  code->accesses = g_array_new (false, false, sizeof (PfxAccess));
+  code->taps = g_array_new (false, false, sizeof (PfxTap));
+  code->copies = g_array_new (false, false, sizeof (PfxCopy));
   for (guint i = 0; i < PFX_N_TABLES; i++)
-    code->hoists[i] = g_array_new (FALSE, FALSE, sizeof (PfxHoist));
+    code->hoists[i] = g_array_new (false, false, sizeof (PfxHoist));
   return code;
 }
 
@@ -117,7 +117,7 @@ pfx_emit (PfxCode *code, PfxOpcode op, gint a, gint b)
 gint
 pfx_emit_constant (PfxCode *code, guint size, guint32 bits)
 {
-  return pfx_emit_instruction (code, PFX_CONSTANT, size, bits, NULL, 0);
+  return pfx_emit_instruction (code, PFX_CONSTANT, size, bits, nullptr, 0);
 }
 
 gint
@@ -131,7 +131,7 @@ pfx_emit_shift (PfxCode *code, PfxOpcode op, gint value, guint bits)
 
 /* Equal entries come close together, so the search is short. Missing one that
  * is further back only costs a duplicate. */
-#define LOOK_BACK 256
+constexpr gint LOOK_BACK = 256;
 #define FOR_RECENT(i, array) \
   for (gint i = (gint) (array)->len - 1; \
       (i) >= 0 && (i) + LOOK_BACK >= (gint) (array)->len; (i)--)
@@ -155,8 +155,9 @@ gint
 pfx_emit_number (PfxCode *code, guint size, guint32 bits)
 {
   return pfx_emit_instruction (code, PFX_PARAMETER, size,
-      add_parameter (code, (PfxParameter){ NULL, PFX_NONE, (gint) size, bits }),
-      NULL, 0);
+      add_parameter (
+          code, (PfxParameter){ nullptr, PFX_NONE, (gint) size, bits }),
+      nullptr, 0);
 }
 
 gint
@@ -200,7 +201,7 @@ pfx_emit_load (PfxCode *code, PfxAccess access)
       access.pitch == access.size || access.kind == PFX_ACCESS_PICKED
           ? PFX_LOAD
           : PFX_PICK,
-      access.size, pfx_code_add_access (code, access), NULL, 0);
+      access.size, pfx_code_add_access (code, access), nullptr, 0);
 }
 
 GBytes *

@@ -8,15 +8,17 @@
 #include "cpu/instructions.h"
 #include "render/plan.h"
 
-#define PFX_NONE (-1)
+constexpr gint PFX_NONE = -1;
 
 typedef struct {
-  guint16 op; /* PfxOpcode */
+  PfxOpcode op;
   guint8 size; /* bytes of a lane */
-  guint8 narrow; /* belongs with the 16-bit work */
+  bool narrow; /* belongs with the 16-bit work */
   guint32 imm;
   gint args[4];
 } PfxInstruction;
+
+static_assert (sizeof (PfxInstruction) == 24, "padding would not compare");
 
 #define PFX_FOR_OPERANDS(operand, instruction) \
   for (const gint *(operand) = (instruction)->args; \
@@ -47,7 +49,7 @@ typedef enum {
   PFX_TABLE_OWN /* the one that the code fills */
 } PfxTableKind;
 
-#define PFX_N_TABLES PFX_TABLE_OWN
+constexpr gint PFX_N_TABLES = PFX_TABLE_OWN;
 
 /* A number for every lane of one row. */
 typedef struct {
@@ -66,7 +68,7 @@ typedef enum {
   PFX_ACCESS_IMAGE /* all of it, for a gather */
 } PfxAccessKind;
 
-#define PFX_MAX_SLIDE 32
+constexpr gint PFX_MAX_SLIDE = 32;
 
 /* Where a load or store finds its lanes. All ints, so that it compares. */
 typedef struct {
@@ -85,7 +87,7 @@ typedef struct {
 
 PfxAccess pfx_table_access (PfxTableKind table, gint hoist, gint size);
 
-#define PFX_MAX_FACTORS 3
+constexpr gint PFX_MAX_FACTORS = 3;
 
 /* A row of floats, times some parameters. A FILTER's last has no access. */
 typedef struct {
@@ -101,8 +103,8 @@ typedef struct {
 typedef struct {
   GArray *instructions, *parameters, *accesses, *taps, *copies;
   GArray *hoists[PFX_N_TABLES];
-  gboolean narrow; /* of the instructions that are emitted next */
-  gboolean uses_ranges; /* so other values need other code */
+  bool narrow; /* of the instructions that are emitted next */
+  bool uses_ranges; /* so other values need other code */
   double error; /* of 16-bit lanes, in output codes; 0 for floats */
 
   /*< private >*/
@@ -126,20 +128,20 @@ pfx_code_access (const PfxCode *code, guint index)
   return &g_array_index (code->accesses, PfxAccess, index);
 }
 
-static inline gboolean
+static inline bool
 pfx_is_scalar (const PfxInstruction *instruction)
 {
   return instruction->op == PFX_CONSTANT || instruction->op == PFX_PARAMETER;
 }
 
-static inline gboolean
+static inline bool
 pfx_is_store (const PfxInstruction *instruction)
 {
   return instruction->op >= PFX_STORE && instruction->op <= PFX_PACK;
 }
 
 /* Its lanes come from access imm. */
-static inline gboolean
+static inline bool
 pfx_is_load (const PfxInstruction *instruction)
 {
   return instruction->op >= PFX_LOAD && instruction->op <= PFX_UNPACK;

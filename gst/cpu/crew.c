@@ -4,14 +4,14 @@
 
 #include "cpu/crew.h"
 
-#define MAX_THREADS 64
+constexpr gint MAX_THREADS = 64;
 /* Lanes times code cost that are worth another thread: about 20 us. */
-#define WORK_PER_THREAD 1000000
+constexpr gint WORK_PER_THREAD = 1'000'000;
 /* Bands shrink toward the end, so that all threads finish together. */
-#define BANDS_PER_THREAD 3
-#define SMALLEST_BAND 2
+constexpr gint BANDS_PER_THREAD = 3;
+constexpr gint SMALLEST_BAND = 2;
 /* The next stage starts sooner than a sleeping thread could be woken. */
-#define LINGER_MICROSECONDS 60
+constexpr gint LINGER_MICROSECONDS = 60;
 
 typedef struct {
   PfxCrew *crew;
@@ -26,7 +26,7 @@ struct PfxCrew {
   GMutex lock;
   GCond opened, finished;
   gint vacancies, working; /* changed under the lock, but read without it */
-  gboolean dismissed;
+  bool dismissed;
 
   const PfxRun *runs[2];
   const PfxSpan *spans;
@@ -98,7 +98,7 @@ take_bands (Member *member)
 }
 
 static void
-linger_while (const gint *count, gboolean is_zero)
+linger_while (const gint *count, bool is_zero)
 {
   gint64 end = g_get_monotonic_time () + LINGER_MICROSECONDS;
 
@@ -107,7 +107,7 @@ linger_while (const gint *count, gboolean is_zero)
     g_thread_yield ();
 }
 
-static gboolean
+static bool
 await_vacancy (PfxCrew *crew)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&crew->lock);
@@ -115,10 +115,10 @@ await_vacancy (PfxCrew *crew)
   while (crew->vacancies == 0 && !crew->dismissed)
     g_cond_wait (&crew->opened, &crew->lock);
   if (crew->dismissed)
-    return FALSE;
+    return false;
   g_atomic_int_add (&crew->vacancies, -1);
   g_atomic_int_inc (&crew->working);
-  return TRUE;
+  return true;
 }
 
 static gpointer
@@ -133,9 +133,9 @@ help (gpointer member)
     if (g_atomic_int_dec_and_test (&crew->working))
       g_cond_signal (&crew->finished);
     g_mutex_unlock (&crew->lock);
-    linger_while (&crew->vacancies, TRUE);
+    linger_while (&crew->vacancies, true);
   }
-  return NULL;
+  return nullptr;
 }
 
 PfxCrew *
@@ -156,7 +156,7 @@ void
 pfx_crew_free (PfxCrew *crew)
 {
   g_mutex_lock (&crew->lock);
-  crew->dismissed = TRUE;
+  crew->dismissed = true;
   g_cond_broadcast (&crew->opened);
   g_mutex_unlock (&crew->lock);
   for (guint i = 0; i < MAX_THREADS; i++) {
@@ -197,7 +197,7 @@ pfx_crew_run (PfxCrew *crew, const PfxRun *inside, const PfxRun *outside,
   for (gint i = 1; i < n; i++)
     if (!crew->members[i].thread)
       crew->members[i].thread =
-          g_thread_try_new ("postfx", help, &crew->members[i], NULL);
+          g_thread_try_new ("postfx", help, &crew->members[i], nullptr);
 
   g_mutex_lock (&crew->lock);
   crew->runs[0] = inside;
@@ -213,7 +213,7 @@ pfx_crew_run (PfxCrew *crew, const PfxRun *inside, const PfxRun *outside,
   take_bands (&crew->members[0]);
   if (n == 1)
     return;
-  linger_while (&crew->working, FALSE);
+  linger_while (&crew->working, false);
   g_mutex_lock (&crew->lock);
   g_atomic_int_set (&crew->vacancies, 0);
   while (crew->working > 0)

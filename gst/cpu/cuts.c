@@ -10,29 +10,29 @@
 #include <string.h>
 
 /* An array also costs the step of its pointer; a call, the setting up. */
-#define CALL_COST 7.0
-#define SOURCE_COST 2.0
-#define RESULT_COST 3.0
-#define SCALAR_COST 0.2
+constexpr double CALL_COST = 7.0;
+constexpr double SOURCE_COST = 2.0;
+constexpr double RESULT_COST = 3.0;
+constexpr double SCALAR_COST = 0.2;
 /* A processor starts about five operations a cycle, from about ninety that
  * wait. A long chain therefore runs best in a short loop, whose turns overlap.
  */
-#define OPERATIONS_PER_CYCLE 5.0
-#define WAITING_OPERATIONS 90.0
+constexpr double OPERATIONS_PER_CYCLE = 5.0;
+constexpr double WAITING_OPERATIONS = 90.0;
 
 /* A program as it grows by one instruction at a time. */
 typedef struct {
   const PfxCode *code;
   const guint *last_uses;
   guint *stamps, *touched; /* by value: the program, and its last place in it */
-  guint8 *is_result;
+  bool *is_result;
   guint16 *ready; /* by value: the cycle in which it is known */
-  gboolean rules_borrow;
+  bool rules_borrow;
   guint stamp, start;
   guint borrowed; /* registers that a rule needs for a moment */
   guint n_sources, n_results, n_constants, n_parameters, n_scalar_registers,
       length;
-  gboolean shuffles[3]; /* ORC keeps a register for each kind */
+  bool shuffles[3]; /* ORC keeps a register for each kind */
   guint8 alive[PFX_MAX_RECIPE + 1]; /* just before each instruction */
   guint peak, n_operations, latency;
 } Growth;
@@ -59,10 +59,10 @@ keep_alive (Growth *g, guint from, guint to)
 }
 
 static void
-use (Growth *g, gint value, guint place, gboolean is_shift_count)
+use (Growth *g, gint value, guint place, bool is_shift_count)
 {
   const PfxInstruction *in = pfx_code_at (g->code, value);
-  gboolean is_new = g->stamps[value] != g->stamp;
+  bool is_new = g->stamps[value] != g->stamp;
 
   g->stamps[value] = g->stamp;
   g->length += is_new;
@@ -75,13 +75,13 @@ use (Growth *g, gint value, guint place, gboolean is_shift_count)
   }
   if (is_new) {
     g->n_sources++;
-    g->is_result[value] = FALSE;
+    g->is_result[value] = false;
     g->ready[value] = 0;
   }
   keep_alive (g, is_new ? place : g->touched[value] + 1, place);
   g->touched[value] = place;
   if (g->is_result[value] && g->last_uses[value] == place) {
-    g->is_result[value] = FALSE;
+    g->is_result[value] = false;
     g->n_results--;
   }
 }
@@ -119,7 +119,7 @@ grow (Growth *g, gint value, guint place)
     g->peak = MAX (g->peak, g->alive[place - g->start] + 1u);
   if (in->op >= PFX_LOWW && in->op <= PFX_HIGHB) {
     g->n_scalar_registers += !g->shuffles[in->op - PFX_LOWW];
-    g->shuffles[in->op - PFX_LOWW] = TRUE;
+    g->shuffles[in->op - PFX_LOWW] = true;
   }
   if (g->rules_borrow &&
       (in->op == PFX_MINF || in->op == PFX_MAXF || in->op == PFX_MERGEB ||
@@ -127,14 +127,14 @@ grow (Growth *g, gint value, guint place)
     g->borrowed = 2;
   g->stamps[value] = g->stamp;
   g->touched[value] = place;
-  g->is_result[value] = TRUE;
+  g->is_result[value] = true;
   g->ready[value] = ready + latency_of (in->op);
   g->latency = MAX (g->latency, g->ready[value]);
   g->n_operations++;
   g->length++;
 }
 
-static gboolean
+static bool
 is_too_big (const Growth *g, guint registers)
 {
   return g->length > PFX_MAX_RECIPE || g->n_sources > ORC_MAX_SRC_VARS ||
@@ -160,11 +160,11 @@ pfx_find_cuts (const PfxCode *code, const GArray *order, const guint *last_uses,
     guint start, guint end, guint registers, guint *ends)
 {
   guint size = code->instructions->len;
-  gboolean rules_borrow = g_strcmp0 (pfx_jit_target (), "sse") != 0;
+  bool rules_borrow = g_strcmp0 (pfx_jit_target (), "sse") != 0;
   const gint *values = (const gint *) order->data;
   g_autofree guint *stamps = g_new0 (guint, size),
                    *touched = g_new0 (guint, size);
-  g_autofree guint8 *is_result = g_malloc0 (size);
+  g_autofree bool *is_result = g_new0 (bool, size);
   g_autofree guint16 *ready = g_new0 (guint16, size);
   g_autofree double *rest =
       g_new0 (double, end - start + 1); /* from each place */

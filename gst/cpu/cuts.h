@@ -7,7 +7,7 @@
 #include "cpu/code.h"
 
 /* x86 has the fewest. */
-#define PFX_VECTOR_REGISTERS 16
+constexpr gint PFX_VECTOR_REGISTERS = 16;
 
 /* By value: the place in `order` of its last user, or 0. */
 guint *pfx_find_last_uses (const PfxCode *code, const GArray *order);

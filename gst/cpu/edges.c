@@ -85,7 +85,7 @@ pfx_fill_margins (const PfxImage *image, PfxSpan rows)
 
 void
 pfx_extend_row (guint8 *to, const guint8 *row, const PfxLayout *layout,
-    guint plane, gboolean repeats, gint start, gint length)
+    guint plane, bool repeats, gint start, gint length)
 {
   gint bytes = pfx_plane_extent (layout, plane).bytes;
 
@@ -120,8 +120,7 @@ pfx_copy_rows (const PfxImage *to, const PfxImage *from, guint plane,
     PfxSpan rows, PfxSpan bytes)
 {
   gssize length = bytes.end - bytes.start;
-  gboolean joined =
-      length == to->stride[plane] && length == from->stride[plane];
+  bool joined = length == to->stride[plane] && length == from->stride[plane];
   gint together = joined ? MAX (rows.end - rows.start, 1) : 1;
 
   for (gint y = rows.start; y < rows.end; y += together)

@@ -21,7 +21,7 @@ PfxExtent pfx_plane_extent (const PfxLayout *layout, guint plane);
 
 /* Copies `length` bytes of the endless row, from byte `start`. */
 void pfx_extend_row (guint8 *to, const guint8 *row, const PfxLayout *layout,
-    guint plane, gboolean repeats, gint start, gint length);
+    guint plane, bool repeats, gint start, gint length);
 
 /* For a target. */
 void pfx_fill_margins (const PfxImage *image, PfxSpan rows);

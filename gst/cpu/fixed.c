@@ -4,9 +4,9 @@
 
 #include <math.h>
 
-#define TOP 65535.0
+constexpr double TOP = 65535.0;
 /* Codes that a sum leaves free, for its own rounding errors. */
-#define ROOM (2.0 * PFX_MAX_FIXED_TERMS + 2)
+constexpr double ROOM = 2.0 * PFX_MAX_FIXED_TERMS + 2;
 
 PfxFixed
 pfx_fixed_constant (double value)
@@ -103,7 +103,7 @@ fill_lanes (PfxFixedUnit *unit, PfxFixedTerm *term, double most)
   term->reach *= gain;
 }
 
-static gboolean
+static bool
 same_unit (double a, double b)
 {
   return fabs (a - b) <= 1e-9 * fabs (a);
@@ -113,8 +113,8 @@ same_unit (double a, double b)
 static void
 merge_equal_terms (PfxFixedUnit *unit, PfxFixed *x)
 {
-  for (gboolean merged = TRUE; merged;) {
-    merged = FALSE;
+  for (bool merged = true; merged;) {
+    merged = false;
     for (guint i = 0; i < x->n_terms; i++) {
       PfxFixedTerm *a = &x->terms[i];
       guint j = i + 1;
@@ -127,7 +127,7 @@ merge_equal_terms (PfxFixedUnit *unit, PfxFixed *x)
         continue;
 
       PfxFixedTerm b = x->terms[j];
-      gboolean fits = a->top + b.top <= TOP;
+      bool fits = a->top + b.top <= TOP;
       a->value =
           pfx_emit (unit->code, fits ? PFX_ADDW : PFX_AVGUW, a->value, b.value);
       a->top += b.top;
@@ -140,7 +140,7 @@ merge_equal_terms (PfxFixedUnit *unit, PfxFixed *x)
         a->unit *= 2;
       }
       memmove (&x->terms[j], &x->terms[j + 1], (--x->n_terms - j) * sizeof b);
-      merged = TRUE;
+      merged = true;
     }
   }
 }
@@ -210,7 +210,7 @@ add_term (PfxFixedUnit *unit, gint sum, const PfxFixedTerm *term, PfxOpcode add)
 static gint
 add_terms (PfxFixedUnit *unit, const PfxFixed *x, double bias, PfxOpcode add)
 {
-  gboolean negatives_first = add == PFX_ADDUSW || bias == 0;
+  bool negatives_first = add == PFX_ADDUSW || bias == 0;
   guint first = 0;
 
   while (first < x->n_terms && x->terms[first].unit < 0)
@@ -264,7 +264,7 @@ term_bounds (const PfxFixed *x, double step, double *least, double *most)
 /* One term whose code 0 is as near to `origin` as lanes allow, which is not
  * above the number's range. */
 static void
-sum_from (PfxFixedUnit *unit, PfxFixed *x, double origin, gboolean exactly)
+sum_from (PfxFixedUnit *unit, PfxFixed *x, double origin, bool exactly)
 {
   double step = prepare_terms (unit, x, x->hi - origin), least, most;
 
@@ -295,11 +295,11 @@ pfx_fixed_sum (PfxFixedUnit *unit, PfxFixed *x)
     if (x->terms[i].unit > 0)
       sign = 1;
   pfx_fixed_scale (x, sign);
-  sum_from (unit, x, x->lo, FALSE);
+  sum_from (unit, x, x->lo, false);
   pfx_fixed_scale (x, sign);
 }
 
-static gboolean
+static bool
 is_zero_based (const PfxFixed *x)
 {
   return x->n_terms == 1 &&
@@ -315,7 +315,7 @@ prepare_factor (PfxFixedUnit *unit, PfxFixed *x)
 
   if (sign != 0 && !is_zero_based (x)) {
     pfx_fixed_scale (x, sign);
-    sum_from (unit, x, 0, TRUE);
+    sum_from (unit, x, 0, true);
     pfx_fixed_scale (x, sign);
   }
   pfx_fixed_sum (unit, x);
@@ -326,7 +326,7 @@ prepare_factor (PfxFixedUnit *unit, PfxFixed *x)
 static double
 factor_offset (const PfxFixed *x, double *error)
 {
-  gboolean drops = is_zero_based (x);
+  bool drops = is_zero_based (x);
 
   *error = x->error + (drops ? fabs (x->offset) : 0);
   return drops ? 0 : x->offset;
@@ -393,7 +393,7 @@ sum_down_to (PfxFixedUnit *unit, PfxFixed *x, double lo)
 {
   double step = prepare_terms (unit, x, lo - x->offset + debt (x));
   PfxFixed negatives = pfx_fixed_constant (0);
-  PfxFixedTerm positive = { 0 };
+  PfxFixedTerm positive = {};
 
   rescale_terms (unit, x, step);
   for (guint i = 0; i < x->n_terms; i++)
@@ -497,16 +497,16 @@ pfx_fixed_cache_bytes (
 }
 
 /* Takes out a term whose cache can be filled to suit the sum. */
-static gboolean
+static bool
 take_cached_term (PfxFixed *x, PfxFixedTerm *cached)
 {
   for (guint i = 0; i < x->n_terms; i++)
     if (x->terms[i].cache != PFX_NONE && x->terms[i].unit > 0) {
       *cached = x->terms[i];
       x->terms[i] = x->terms[--x->n_terms];
-      return TRUE;
+      return true;
     }
-  return FALSE;
+  return false;
 }
 
 /* Has the cache hold its term with `cache_bits` below the point, and `bias`
@@ -540,21 +540,21 @@ put_back_as_bytes (
 }
 
 gint
-pfx_fixed_round (PfxFixedUnit *unit, PfxFixed x, guint depth,
-    gboolean is_steady, gint *shift)
+pfx_fixed_round (
+    PfxFixedUnit *unit, PfxFixed x, guint depth, bool is_steady, gint *shift)
 {
   PfxCode *code = unit->code;
   double top = ldexp (1, (gint) depth) - 1;
   /* The error, with an allowance for this last sum. */
   double margin = x.error + (depth <= 8 ? 0.25 : 0.6);
-  gboolean saturates = x.offset - debt (&x) > -0.2 && x.offset < top;
-  gboolean is_signed = !saturates && x.lo - margin < -0.5;
-  PfxFixedTerm cached = { 0 };
+  bool saturates = x.offset - debt (&x) > -0.2 && x.offset < top;
+  bool is_signed = !saturates && x.lo - margin < -0.5;
+  PfxFixedTerm cached = {};
 
   for (guint i = 0; i < x.n_terms; i++)
     x.terms[i].reach = 0;
 
-  gboolean has_cache = take_cached_term (&x, &cached);
+  bool has_cache = take_cached_term (&x, &cached);
   double cached_span = cached.top * cached.unit;
   double span = is_signed ? 2 * (MAX (x.hi, -x.lo) + 1)
       : saturates         ? MAX (top - 1, cached_span) - 2 * x.error
@@ -580,13 +580,12 @@ pfx_fixed_round (PfxFixedUnit *unit, PfxFixed x, guint depth,
   /* The shift rounds down, so half a code is added; less half a step, since the
    * sum is whole. */
   double exact = (x.offset + 0.5) / step - 0.5, bias = round (exact);
-  gboolean sound =
-      !saturates || (bias >= round (debt (&x) / step) && bias <= TOP);
-  gboolean takes_bias = is_steady &&
+  bool sound = !saturates || (bias >= round (debt (&x) / step) && bias <= TOP);
+  bool takes_bias = is_steady &&
       (!saturates || (debt (&x) == 0 && cached_span / step + bias < TOP));
 
   x.error += (fabs (exact - bias) + 0.5) * step;
-  gboolean as_bytes = has_cache && unit->lean && saturates && depth == 8 &&
+  bool as_bytes = has_cache && unit->lean && saturates && depth == 8 &&
       cached_span < 255.4 && bias >= 0 && bias * step < 1 && debt (&x) == 0;
   if (as_bytes)
     put_back_as_bytes (unit, &x, cached, bits, bias);

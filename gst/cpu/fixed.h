@@ -11,7 +11,7 @@
 
 #include "cpu/code.h"
 
-#define PFX_MAX_FIXED_TERMS 12
+constexpr gint PFX_MAX_FIXED_TERMS = 12;
 
 typedef struct {
   gint value;
@@ -33,8 +33,8 @@ typedef struct {
 
 typedef struct {
   PfxCode *code;
-  gboolean lean; /* spend error on caches of bytes */
-  gboolean careful; /* spend instructions on keeping lanes full */
+  bool lean; /* spend error on caches of bytes */
+  bool careful; /* spend instructions on keeping lanes full */
 } PfxFixedUnit;
 
 PfxFixed pfx_fixed_constant (double value);
@@ -59,5 +59,5 @@ gint pfx_fixed_cache_bytes (
  * that mean nothing, or for `*shift` of -1 not shifted, and still to be
  * saturated to a byte. `is_steady` says that no property changes the number.
  * Raises the code's error to that of the number. */
-gint pfx_fixed_round (PfxFixedUnit *unit, PfxFixed x, guint depth,
-    gboolean is_steady, gint *shift);
+gint pfx_fixed_round (
+    PfxFixedUnit *unit, PfxFixed x, guint depth, bool is_steady, gint *shift);

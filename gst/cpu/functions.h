@@ -95,7 +95,7 @@ pfx_atan2f (float y, float x)
 {
   float ax = fabsf (x), ay = fabsf (y);
   float small = ax < ay ? ax : ay, large = ax < ay ? ay : ax;
-  gboolean folds = small > 0.41421356f * large;
+  bool folds = small > 0.41421356f * large;
   float over = folds ? small + large : large;
   float t = (folds ? small - large : small) / (over > 0 ? over : 1);
   float t2 = t * t, series = 1 / 13.0f;

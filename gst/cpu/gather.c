@@ -9,10 +9,10 @@
 
 #include <math.h>
 
-#define BATCH 256
+constexpr gint BATCH = 256;
 /* The next rows of a stage mostly read the next rows of an image, in an order
  * that the processor cannot foresee. */
-#define ROWS_AHEAD 6
+constexpr gint ROWS_AHEAD = 6;
 
 /* Along one axis: byte offsets of two samples, and the second one's weight. */
 typedef struct {
@@ -65,7 +65,7 @@ locate_clamped (Neighbours *restrict out, const float *restrict at, Axis axis,
 
 PFX_INLINE void
 locate (Neighbours *restrict out, const float *restrict at, Axis axis,
-    gboolean repeats, gboolean filters, gint n)
+    bool repeats, bool filters, gint n)
 {
   if (repeats) {
     locate_repeating (out, at, axis, n);
@@ -87,11 +87,11 @@ locate (Neighbours *restrict out, const float *restrict at, Axis axis,
 /* The channels that lie in one word. */
 typedef struct {
   Axis axes[2];
-  gboolean as_before; /* the same axes as the word before */
+  bool as_before; /* the same axes as the word before */
   const guint8 *corners[4]; /* top left, top right, bottom left, bottom right */
   gssize ahead; /* bytes from a corner to what later rows will read */
   guint size;
-  gboolean paired;
+  bool paired;
   guint n_channels;
   guint shifts[4];
   guint32 mask; /* 0 for a float */
@@ -171,7 +171,7 @@ load_pairs (PfxWords pair[2], const guint8 *base, const guint32 *at, guint size)
 
 PFX_INLINE void
 blend (const Word *word, const Batch *b, guint n_corners, guint size,
-    gboolean paired, gboolean is_float)
+    bool paired, bool is_float)
 {
   /* Copies, which no store can be thought to change. */
   const guint8 *corners[4] = { word->corners[0], word->corners[1],
@@ -214,16 +214,16 @@ blend (const Word *word, const Batch *b, guint n_corners, guint size,
 }
 
 PFX_INLINE void
-blend_sized (const Word *word, const Batch *b, guint n_corners, gboolean paired)
+blend_sized (const Word *word, const Batch *b, guint n_corners, bool paired)
 {
   if (word->size == 1)
-    blend (word, b, n_corners, 1, paired, FALSE);
+    blend (word, b, n_corners, 1, paired, false);
   else if (word->size == 2)
-    blend (word, b, n_corners, 2, paired, FALSE);
+    blend (word, b, n_corners, 2, paired, false);
   else if (word->mask)
-    blend (word, b, n_corners, 4, paired, FALSE);
+    blend (word, b, n_corners, 4, paired, false);
   else
-    blend (word, b, n_corners, 4, paired, TRUE);
+    blend (word, b, n_corners, 4, paired, true);
 }
 
 /* The branches give the compiler constants. */
@@ -231,19 +231,19 @@ PFX_VECTORISED static void
 blend_word (const Word *word, const Batch *b, PfxOp op)
 {
   if (op == PFX_OP_FETCH)
-    blend_sized (word, b, 1, FALSE);
+    blend_sized (word, b, 1, false);
   else if (op == PFX_OP_STRETCH && word->paired)
-    blend_sized (word, b, 2, TRUE);
+    blend_sized (word, b, 2, true);
   else if (op == PFX_OP_STRETCH)
-    blend_sized (word, b, 2, FALSE);
+    blend_sized (word, b, 2, false);
   else if (word->paired)
-    blend_sized (word, b, 4, TRUE);
+    blend_sized (word, b, 4, true);
   else
-    blend_sized (word, b, 4, FALSE);
+    blend_sized (word, b, 4, false);
 }
 
 PFX_VECTORISED static void
-locate_batch (Batch *b, const Word *word, PfxOp op, gboolean repeats,
+locate_batch (Batch *b, const Word *word, PfxOp op, bool repeats,
     const float *const at[2])
 {
   gint n = (b->n + PFX_LANES - 1) & -PFX_LANES;
@@ -274,8 +274,7 @@ locate_batch (Batch *b, const Word *word, PfxOp op, gboolean repeats,
 static guint
 word_size (const PfxLayout *layout, const PfxChannel *channel)
 {
-  gboolean mixed =
-      layout->channels[1].x_shift && layout->channels[1].plane == 0;
+  bool mixed = layout->channels[1].x_shift && layout->channels[1].plane == 0;
 
   return !mixed && (channel->step == 2 || channel->step % 4 == 0)
       ? MIN (channel->step, 4)
@@ -284,7 +283,7 @@ word_size (const PfxLayout *layout, const PfxChannel *channel)
 
 /* The word of channel `first`. Takes the results of the channels in it. */
 static void
-describe_word (Word *word, PfxOp op, const PfxImage *image, gboolean repeats,
+describe_word (Word *word, PfxOp op, const PfxImage *image, bool repeats,
     gint row, guint first, float *results[4])
 {
   const PfxLayout *layout = &image->layout;
@@ -321,7 +320,7 @@ describe_word (Word *word, PfxOp op, const PfxImage *image, gboolean repeats,
 }
 
 void
-pfx_gather (PfxOp op, const PfxImage *image, gboolean repeats,
+pfx_gather (PfxOp op, const PfxImage *image, bool repeats,
     const float *const at[2], gint row, float *const results[4], gint n)
 {
   float *pending[4] = { results[0], results[1], results[2], results[3] };

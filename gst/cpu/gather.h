@@ -9,7 +9,7 @@
 /* Does `op` (FETCH, STRETCH or SAMPLE) for each channel whose result is
  * not NULL. With at[1] NULL, every lane reads `row`, which is within the image.
  * The results need room for a whole number of PFX_LANES. */
-void pfx_gather (PfxOp op, const PfxImage *image, gboolean repeats,
+void pfx_gather (PfxOp op, const PfxImage *image, bool repeats,
     const float *const at[2], gint row, float *const results[4], gint n);
 
 /* The same for LOOKUP. */

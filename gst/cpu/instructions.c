@@ -170,7 +170,7 @@ PFX_INLINE void
 weigh (float *result, const float *const *rows, const float *weights,
     guint n_rows, gint at, gint n_vectors)
 {
-  PfxFloats sums[8] = { 0 };
+  PfxFloats sums[8] = {};
 
   for (guint k = 0; k < n_rows; k++) {
 #pragma GCC unroll 8
@@ -194,7 +194,7 @@ pfx_weigh (float *result, const float *const *rows, const float *weights,
     weigh (result, rows, weights, n_rows, i, 1);
   /* In a vector too, so that every lane is rounded alike. */
   for (; i < n; i++) {
-    PfxFloats sum = { 0 };
+    PfxFloats sum = {};
 
     for (guint k = 0; k < n_rows; k++)
       sum += (PfxFloats){ rows[k][i] } * weights[k];

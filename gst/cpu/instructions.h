@@ -8,7 +8,7 @@
 
 /* On NEON, ORC 0.4.33 refines an estimate, and misses the last bits. */
 #if defined(__arm__) || defined(__aarch64__)
-#define PFX_DIVF_OPCODE NULL
+#define PFX_DIVF_OPCODE nullptr
 #else
 #define PFX_DIVF_OPCODE "divf"
 #endif
@@ -26,24 +26,24 @@
   I (LTF,    "cmpltf", gint32, float, 2, -(a < b)) \
   I (LEF,    "cmplef", gint32, float, 2, -(a <= b)) \
   I (EQF,    "cmpeqf", gint32, float, 2, -(a == b)) \
-  I (FLOORF, NULL,     float, float, 1, floorf (a)) \
-  I (FRACF,  NULL,     float, float, 1, a - floorf (a)) \
-  I (SQRTF,  NULL,     float, float, 1, pfx_sqrtf (a)) \
-  I (EXP2F,  NULL,     float, float, 1, pfx_exp2f (a)) \
-  I (LOG2F,  NULL,     float, float, 1, pfx_log2f (a, -INFINITY)) \
-  I (LOGMULF, NULL,    float, float, 2, pfx_log2f (a, -1e30f) * b) \
-  I (SINF,   NULL,     float, float, 1, pfx_sinf (a, 0)) \
-  I (COSF,   NULL,     float, float, 1, pfx_sinf (a, 0.5f)) \
-  I (ATAN2F, NULL,     float, float, 2, pfx_atan2f (a, b)) \
-  I (FTOI,   NULL,     gint32, float, 1, \
+  I (FLOORF, nullptr,     float, float, 1, floorf (a)) \
+  I (FRACF,  nullptr,     float, float, 1, a - floorf (a)) \
+  I (SQRTF,  nullptr,     float, float, 1, pfx_sqrtf (a)) \
+  I (EXP2F,  nullptr,     float, float, 1, pfx_exp2f (a)) \
+  I (LOG2F,  nullptr,     float, float, 1, pfx_log2f (a, -INFINITY)) \
+  I (LOGMULF, nullptr,    float, float, 2, pfx_log2f (a, -1e30f) * b) \
+  I (SINF,   nullptr,     float, float, 1, pfx_sinf (a, 0)) \
+  I (COSF,   nullptr,     float, float, 1, pfx_sinf (a, 0.5f)) \
+  I (ATAN2F, nullptr,     float, float, 2, pfx_atan2f (a, b)) \
+  I (FTOI,   nullptr,     gint32, float, 1, \
       (gint32) pfx_clampf (isnan (a) ? 0 : a, -0x1p31f, 0x1.fffffep30f)) \
   I (ITOF,   "convlf", float, gint32, 1, (float) a) \
-  I (UTOF,   NULL,     float, guint32, 1, (float) a) \
+  I (UTOF,   nullptr,     float, guint32, 1, (float) a) \
   I (ADDL,   "addl",   guint32, guint32, 2, a + b) \
   I (SUBL,   "subl",   guint32, guint32, 2, a - b) \
   I (MULL,   "mulll",  guint32, guint32, 2, a * b) \
-  I (DIVSL,  NULL,     guint32, gint32, 2, b ? (gint64) a / b : 0) \
-  I (DIVUL,  NULL,     guint32, guint32, 2, b ? a / b : 0) \
+  I (DIVSL,  nullptr,     guint32, gint32, 2, b ? (gint64) a / b : 0) \
+  I (DIVUL,  nullptr,     guint32, guint32, 2, b ? a / b : 0) \
   I (ANDL,   "andl",   guint32, guint32, 2, a & b) \
   I (ORL,    "orl",    guint32, guint32, 2, a | b) \
   I (XORL,   "xorl",   guint32, guint32, 2, a ^ b) \
@@ -79,7 +79,7 @@
   I (SHRUW,  "shruw",  guint16, guint16, 2, a >> (b & 15))
 /* clang-format on */
 
-typedef enum {
+typedef enum : guint16 {
 #define PFX_OPCODE(name, ...) PFX_##name,
   PFX_ARITHMETIC (PFX_OPCODE)
 #undef PFX_OPCODE
@@ -102,7 +102,7 @@ typedef enum {
   PFX_SPAN /* widens the row's span to the lanes that are set */
 } PfxOpcode;
 
-#define PFX_N_ARITHMETIC PFX_CONSTANT
+constexpr gint PFX_N_ARITHMETIC = PFX_CONSTANT;
 
 /* With b NULL, the second operand is `scalar` in every lane. */
 typedef void (*PfxLoop) (
@@ -116,7 +116,7 @@ typedef struct {
 
 extern const PfxArithmetic pfx_arithmetic[PFX_N_ARITHMETIC];
 
-static inline gboolean
+static inline bool
 pfx_is_shift (PfxOpcode op)
 {
   return op >= PFX_SHLL && op <= PFX_SHRUW;

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Programs that no kernel uses, kept for the next plan. */
-#define MAX_IDLE 256
+constexpr gint MAX_IDLE = 256;
 
 struct PfxJit {
   GBytes *recipe;
@@ -41,15 +41,16 @@ take_temporary (OrcProgram *program, Temporary *temporaries, gint size,
   return PFX_NONE;
 }
 
-static gboolean
+static bool
 write_program (OrcProgram *program, const PfxInstruction *recipe, gint length)
 {
-  static const char *const loads[] = { NULL, "loadb", "loadw", NULL, "loadl" };
-  static const char *const stores[] = { NULL, "storeb", "storew", NULL,
+  static const char *const loads[] = { nullptr, "loadb", "loadw", nullptr,
+    "loadl" };
+  static const char *const stores[] = { nullptr, "storeb", "storew", nullptr,
     "storel" };
-  Temporary temporaries[ORC_MAX_TEMP_VARS] = { 0 };
+  Temporary temporaries[ORC_MAX_TEMP_VARS] = {};
   gint variables[PFX_MAX_RECIPE + ORC_MAX_DEST_VARS];
-  gint last_use[G_N_ELEMENTS (variables)] = { 0 };
+  gint last_use[G_N_ELEMENTS (variables)] = {};
 
   for (gint i = 0; i < length; i++)
     for (guint j = 0; j < 2 && recipe[i].args[j] != PFX_NONE; j++)
@@ -72,7 +73,7 @@ write_program (OrcProgram *program, const PfxInstruction *recipe, gint length)
       variables[i] =
           take_temporary (program, temporaries, in->size, i, last_use[i]);
       if (variables[i] == PFX_NONE)
-        return FALSE;
+        return false;
       if (in->op == PFX_LOAD)
         orc_program_append (program, loads[in->size], variables[i],
             orc_program_add_source (program, in->size, "s"), 0);
@@ -81,7 +82,7 @@ write_program (OrcProgram *program, const PfxInstruction *recipe, gint length)
             program, pfx_arithmetic[in->op].orc, variables[i], a, b);
     }
   }
-  return TRUE;
+  return true;
 }
 
 /* FAST_NAN makes minf and maxf one instruction. ORC 0.4.42's AVX rules for it
@@ -89,7 +90,7 @@ write_program (OrcProgram *program, const PfxInstruction *recipe, gint length)
 static guint
 target_flags (OrcTarget *target)
 {
-  gboolean is_sse = g_str_equal (orc_target_get_name (target), "sse");
+  bool is_sse = g_str_equal (orc_target_get_name (target), "sse");
 
   return orc_target_get_default_flags (target) |
       (is_sse ? ORC_TARGET_FAST_NAN : 0);
@@ -100,7 +101,7 @@ compile (const PfxInstruction *recipe, guint length)
 {
   OrcTarget *target = orc_target_get_default ();
   OrcProgram *program = orc_program_new ();
-  OrcCode *code = NULL;
+  OrcCode *code = nullptr;
 
   if (target && write_program (program, recipe, (gint) length)) {
     /* The lock under which other plugins compile: before ORC 0.4.34, allocating
@@ -134,7 +135,7 @@ find_target (gpointer unused)
   orc_init ();
   OrcCode *code = compile (copy, G_N_ELEMENTS (copy));
   if (!code)
-    return NULL;
+    return nullptr;
   free_code (code);
   return (gpointer) orc_target_get_name (orc_target_get_default ());
 }
@@ -144,7 +145,7 @@ pfx_jit_target (void)
 {
   static GOnce once = G_ONCE_INIT;
 
-  return g_once (&once, find_target, NULL);
+  return g_once (&once, find_target, nullptr);
 }
 
 static void
@@ -165,7 +166,7 @@ pfx_jit_acquire (const PfxInstruction *recipe, guint length)
   g_mutex_lock (&lock);
   if (!programs)
     programs =
-        g_hash_table_new_full (g_bytes_hash, g_bytes_equal, NULL, jit_free);
+        g_hash_table_new_full (g_bytes_hash, g_bytes_equal, nullptr, jit_free);
 
   PfxJit *jit = g_hash_table_lookup (programs, key);
   if (!jit) {
@@ -199,7 +200,7 @@ pfx_jit_release (PfxJit *jit)
 /* ORC 0.4.33 does not preserve r12 to r15, which a program of nine arrays or
  * more uses. So this function saves every register itself, and needs none
  * afterwards. */
-G_GNUC_NO_INLINE void
+[[gnu::noinline]] void
 pfx_jit_run (const PfxJit *jit, OrcExecutor *executor)
 {
   __builtin_unwind_init ();

@@ -9,7 +9,7 @@
 #include <orc/orc.h>
 
 /* ORC crashes past 64 temporaries: one for each result, load and scalar. */
-#define PFX_MAX_RECIPE 62
+constexpr gint PFX_MAX_RECIPE = 62;
 
 typedef struct PfxJit PfxJit;
 

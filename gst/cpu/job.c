@@ -7,10 +7,10 @@
 #include <string.h>
 
 /* Spans start and end on whole vectors. */
-#define SPAN_GRAIN 32
-#define MAX_KERNELS 64
+constexpr gint SPAN_GRAIN = 32;
+constexpr gint MAX_KERNELS = 64;
 /* The long runs of memory that a processor follows, beside the frame's. */
-#define MAX_STREAMS 12
+constexpr gint MAX_STREAMS = 12;
 
 typedef struct Job Job;
 struct Job {
@@ -39,7 +39,7 @@ job_new (PfxTask task)
 {
   Job *job = g_new0 (Job, 1);
   const PfxStage *stage = task.stage;
-  gboolean gates_rows = task.gate && pfx_rate (task.gate) == PFX_RATE_ROW;
+  bool gates_rows = task.gate && pfx_rate (task.gate) == PFX_RATE_ROW;
 
   task.hoists = job->hoists =
       g_memdup2 (task.hoists, task.n_hoists * sizeof (PfxHoist));
@@ -62,7 +62,7 @@ job_rest (Job *job)
     job_rest (job->suppliers[i]);
   g_clear_pointer (&job->table.memory, g_aligned_free);
   g_clear_pointer (&job->table.columns, g_free);
-  job->memo.valid = FALSE;
+  job->memo.valid = false;
 }
 
 static void
@@ -86,7 +86,7 @@ job_code (const Job *job)
   return job->fixed ? job->fixed : job->floats;
 }
 
-static gboolean
+static bool
 supplies (const Job *supplier, const GArray *hoists)
 {
   if (!supplier || supplier->outline->task.n_hoists != hoists->len)
@@ -96,9 +96,9 @@ supplies (const Job *supplier, const GArray *hoists)
 
     if (supplier->hoists[i].node != wanted->node ||
         supplier->hoists[i].size != wanted->size)
-      return FALSE;
+      return false;
   }
-  return TRUE;
+  return true;
 }
 
 /* Animation changes these on every frame. The kernel and the table can stay. */
@@ -113,7 +113,7 @@ take_scales (Job *supplier, const GArray *hoists)
       *scale = wanted;
       g_clear_pointer (&supplier->floats, pfx_code_free);
       supplier->revision = 0;
-      supplier->memo.valid = FALSE;
+      supplier->memo.valid = false;
     }
   }
 }
@@ -165,7 +165,7 @@ choose_kernel (Job *job, GString *log)
   g_autoptr (GBytes) shape = pfx_code_shape (job_code (job));
   GList *known = g_queue_find_custom (&job->kernels, shape, differs_in_shape);
   /* One row is over before ORC would have compiled it. */
-  gboolean use_jit = job->rows > 1 && job->lanes > 1;
+  bool use_jit = job->rows > 1 && job->lanes > 1;
 
   if (known) {
     g_queue_unlink (&job->kernels, known);
@@ -187,7 +187,7 @@ compile (Job *job, const PfxFrame *frame)
 {
   guint64 revision = frame->plan->evaluation->revision;
   PfxCode *before = job_code (job);
-  g_autoptr (PfxCode) old_floats = NULL, old_fixed = NULL;
+  g_autoptr (PfxCode) old_floats = nullptr, old_fixed = nullptr;
 
   if (job->revision == revision)
     return;
@@ -217,10 +217,10 @@ row_size (const Job *job, guint hoist)
 /* A few hoists stream best from a plane each. More take turns within each row.
  */
 static void
-allocate_table (Job *job, gboolean is_dense)
+allocate_table (Job *job, bool is_dense)
 {
   guint n = job->outline->task.n_hoists;
-  gboolean is_planar = n <= MAX_STREAMS;
+  bool is_planar = n <= MAX_STREAMS;
   gsize whole_row = 0;
 
   for (guint i = 0; i < n; i++)
@@ -253,7 +253,7 @@ prepare_run (Job *job, const PfxFrame *frame, const PfxSpan *spans,
 
   for (guint i = 0; i < PFX_N_TABLES; i++) {
     Job *supplier = job->suppliers[i];
-    gboolean within_spans = i == PFX_TABLE_STATICS;
+    bool within_spans = i == PFX_TABLE_STATICS;
 
     if (!supplier)
       continue;
@@ -264,8 +264,8 @@ prepare_run (Job *job, const PfxFrame *frame, const PfxSpan *spans,
     if (!supplier->table.memory)
       allocate_table (supplier, !spans);
 
-    PfxRun fill = prepare_run (supplier, frame, NULL, 0);
-    pfx_crew_run (frame->crew, &fill, NULL, within_spans ? spans : NULL);
+    PfxRun fill = prepare_run (supplier, frame, nullptr, 0);
+    pfx_crew_run (frame->crew, &fill, nullptr, within_spans ? spans : nullptr);
   }
   return run;
 }
@@ -274,10 +274,10 @@ static void
 find_spans (PfxStageJob *job, const PfxFrame *frame)
 {
   const PfxStage *stage = job->stage;
-  PfxRun run = prepare_run (job->gate, frame, NULL, 0);
+  PfxRun run = prepare_run (job->gate, frame, nullptr, 0);
 
   run.spans = memset (job->spans, 0, stage->rows * sizeof (PfxSpan));
-  pfx_crew_run (frame->crew, &run, NULL, NULL);
+  pfx_crew_run (frame->crew, &run, nullptr, nullptr);
   for (gint row = 0; row < stage->rows; row++) {
     PfxSpan *span = &job->spans[row];
     gint end = run.lanes == 1 ? span->end * stage->columns : span->end;
@@ -292,7 +292,7 @@ static Job *
 block_job_new (
     const PfxPlan *plan, const PfxStage *stage, const PfxBlock *block)
 {
-  gboolean is_live = stage->image == PFX_OUTPUT_IMAGE;
+  bool is_live = stage->image == PFX_OUTPUT_IMAGE;
 
   for (guint i = 0; i < PFX_BLOCK_SIZE; i++)
     is_live |=
@@ -335,17 +335,17 @@ pfx_stage_job_rest (PfxStageJob *job)
   job_rest (job->shortcut);
 }
 
-static gboolean
+static bool
 covers_all (const PfxStageJob *job)
 {
   for (gint row = 0; job->spans && row < job->stage->rows; row++)
     if (job->spans[row].start > 0 || job->spans[row].end < job->stage->columns)
-      return FALSE;
-  return TRUE;
+      return false;
+  return true;
 }
 
 /* Only a target still holds what the job last wrote. */
-static gboolean
+static bool
 is_due (const PfxStageJob *job, Job *part, const PfxFrame *frame)
 {
   return pfx_plan_image (frame->plan, job->stage->image)->role !=
@@ -354,29 +354,29 @@ is_due (const PfxStageJob *job, Job *part, const PfxFrame *frame)
           &part->memo, frame->plan, frame->images, job->spans_revision);
 }
 
-gboolean
-pfx_stage_job_run (PfxStageJob *job, const PfxFrame *frame, gboolean in_place)
+bool
+pfx_stage_job_run (PfxStageJob *job, const PfxFrame *frame, bool in_place)
 {
   if (job->gate &&
       pfx_memo_update (&job->gate->memo, frame->plan, frame->images, 0))
     find_spans (job, frame);
 
-  gboolean whole = covers_all (job);
-  gboolean does_outside = !whole && is_due (job, job->shortcut, frame);
+  bool whole = covers_all (job);
+  bool does_outside = !whole && is_due (job, job->shortcut, frame);
   if (!is_due (job, job->main, frame) && !does_outside)
-    return FALSE;
+    return false;
 
   /* Spans that move would have caches filled again and again. */
-  gboolean sparse =
+  bool sparse =
       !whole && !(job->stage->gate->deps & (PFX_ON_TIME | PFX_ON_VIDEO));
-  PfxRun inside = prepare_run (job->main, frame, sparse ? job->spans : NULL,
+  PfxRun inside = prepare_run (job->main, frame, sparse ? job->spans : nullptr,
       sparse ? job->spans_revision : 0);
   PfxRun outside =
-      does_outside ? prepare_run (job->shortcut, frame, NULL, 0) : inside;
+      does_outside ? prepare_run (job->shortcut, frame, nullptr, 0) : inside;
 
   inside.in_place = outside.in_place = in_place;
   pfx_crew_run (
-      frame->crew, &inside, does_outside ? &outside : NULL, job->spans);
+      frame->crew, &inside, does_outside ? &outside : nullptr, job->spans);
 
-  return TRUE;
+  return true;
 }

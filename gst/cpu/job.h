@@ -19,9 +19,8 @@ typedef struct PfxStageJob PfxStageJob;
 PfxStageJob *pfx_stage_job_new (const PfxPlan *plan, const PfxStage *stage);
 void pfx_stage_job_free (PfxStageJob *job);
 
-/* Returns FALSE if the image already held the result. */
-gboolean pfx_stage_job_run (
-    PfxStageJob *job, const PfxFrame *frame, gboolean in_place);
+/* Returns false if the image already held the result. */
+bool pfx_stage_job_run (PfxStageJob *job, const PfxFrame *frame, bool in_place);
 
 /* Frees the tables and forgets what the image holds, but keeps the kernels. */
 void pfx_stage_job_rest (PfxStageJob *job);

@@ -52,9 +52,9 @@ step_at (const PfxKernel *kernel, guint index)
 static void
 assign_slots (PfxKernel *kernel, const PfxCode *code, const guint *last_read)
 {
-  g_autoptr (GArray) busy_pool = g_array_new (FALSE, FALSE, sizeof (gint));
-  g_autoptr (GArray) edge_pool = g_array_new (FALSE, FALSE, sizeof (gint));
-  g_autofree guint8 *freed = g_malloc0 (code->instructions->len);
+  g_autoptr (GArray) busy_pool = g_array_new (false, false, sizeof (gint));
+  g_autoptr (GArray) edge_pool = g_array_new (false, false, sizeof (gint));
+  g_autofree bool *freed = g_new0 (bool, code->instructions->len);
 
   for (guint i = 0; i < kernel->steps->len; i++) {
     Values outputs = step_outputs (code, step_at (kernel, i));
@@ -117,8 +117,8 @@ find_early_stores (PfxKernel *kernel, const PfxCode *code,
 static void
 find_work (PfxKernel *kernel, const PfxCode *code)
 {
-  kernel->work = g_array_new (FALSE, FALSE, sizeof (PfxStep));
-  kernel->loads = g_array_new (FALSE, FALSE, sizeof (gint));
+  kernel->work = g_array_new (false, false, sizeof (PfxStep));
+  kernel->loads = g_array_new (false, false, sizeof (gint));
   for (guint i = 0; i < kernel->steps->len; i++) {
     const PfxStep *step = step_at (kernel, i);
 
@@ -136,7 +136,7 @@ number_access (GHashTable *numbers, const PfxAccess *access)
   GBytes *key = g_bytes_new (access, sizeof *access);
   gpointer number;
 
-  if (!g_hash_table_lookup_extended (numbers, key, NULL, &number))
+  if (!g_hash_table_lookup_extended (numbers, key, nullptr, &number))
     number = GUINT_TO_POINTER (g_hash_table_size (numbers));
   g_hash_table_insert (numbers, key, number);
   return GPOINTER_TO_UINT (number);
@@ -146,10 +146,10 @@ static void
 find_caches (PfxKernel *kernel, const PfxCode *code)
 {
   g_autoptr (GHashTable) caches = g_hash_table_new_full (
-      g_bytes_hash, g_bytes_equal, (GDestroyNotify) g_bytes_unref, NULL);
+      g_bytes_hash, g_bytes_equal, (GDestroyNotify) g_bytes_unref, nullptr);
   g_autoptr (GHashTable) rows = g_hash_table_new_similar (caches);
 
-  kernel->caches = g_array_new (FALSE, FALSE, sizeof (PfxCacheShape));
+  kernel->caches = g_array_new (false, false, sizeof (PfxCacheShape));
   kernel->cache_of = g_new (gint, code->accesses->len);
   for (guint i = 0; i < code->accesses->len; i++) {
     PfxAccess access = *pfx_code_access (code, i);
@@ -160,7 +160,7 @@ find_caches (PfxKernel *kernel, const PfxCode *code)
     if (access.kind != PFX_ACCESS_STRETCHED && access.kind != PFX_ACCESS_PICKED)
       continue;
     access.slide = 0;
-    gboolean is_new_row = number_access (rows, &access) == n_rows;
+    bool is_new_row = number_access (rows, &access) == n_rows;
     access.y_parameter = access.y_stride = access.y_offset = 0;
     guint index = number_access (caches, &access);
     if (index == kernel->caches->len)
@@ -176,8 +176,7 @@ find_caches (PfxKernel *kernel, const PfxCode *code)
 }
 
 PfxKernel *
-pfx_kernel_new (
-    const PfxCode *code, gboolean use_jit, const PfxKernel *relative)
+pfx_kernel_new (const PfxCode *code, bool use_jit, const PfxKernel *relative)
 {
   PfxKernel *kernel = g_new0 (PfxKernel, 1);
   guint size = code->instructions->len;
@@ -186,10 +185,10 @@ pfx_kernel_new (
 
   kernel->shape = pfx_code_shape (code);
   kernel->ordering = relative ? relative->ordering : PFX_NONE;
-  kernel->steps = g_array_new (FALSE, FALSE, sizeof (PfxStep));
-  kernel->stores = g_array_new (FALSE, FALSE, sizeof (gint));
+  kernel->steps = g_array_new (false, false, sizeof (PfxStep));
+  kernel->stores = g_array_new (false, false, sizeof (gint));
   kernel->slots = g_new (gint, size);
-  kernel->too_early = g_malloc0 (size);
+  kernel->too_early = g_new0 (bool, size);
   for (guint i = 0; i < size; i++)
     kernel->slots[i] = PFX_NONE;
   pfx_kernel_schedule (kernel, code, use_jit && pfx_jit_target ());
@@ -240,7 +239,7 @@ pfx_kernel_describe (
     [PFX_STORE - PFX_N_ARITHMETIC] = "STORE",
     [PFX_WEAVE - PFX_N_ARITHMETIC] = "WEAVE",
     [PFX_PACK - PFX_N_ARITHMETIC] = "PACK",
-    [PFX_SPAN - PFX_N_ARITHMETIC] = NULL };
+    [PFX_SPAN - PFX_N_ARITHMETIC] = nullptr };
 
   if (code->error > 0)
     g_string_append_printf (

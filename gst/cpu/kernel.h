@@ -11,7 +11,7 @@ typedef struct {
   gint value; /* the instruction, if it is not a program */
   PfxJit *program;
   guint8 n_destinations, n_sources, n_parameters, n_operations;
-  guint8 loads_after_storing; /* from the same row of an image */
+  bool loads_after_storing; /* from the same row of an image */
   gint destinations[ORC_MAX_DEST_VARS];
   gint sources[ORC_MAX_SRC_VARS];
   gint parameters[ORC_MAX_PARAM_VARS];
@@ -38,8 +38,8 @@ typedef struct {
   GArray *caches; /* PfxCacheShape */
   gint *cache_of; /* by access, or PFX_NONE */
   /* By value: a store that would spoil a later load in place. */
-  guint8 *too_early;
-  gboolean has_early_store;
+  bool *too_early;
+  bool has_early_store;
 } PfxKernel;
 
 /* Marks the step that finds a store's place. */
@@ -47,17 +47,16 @@ typedef struct {
 
 /* Takes the order of `relative`, if there is one, instead of searching. */
 PfxKernel *pfx_kernel_new (
-    const PfxCode *code, gboolean use_jit, const PfxKernel *relative);
+    const PfxCode *code, bool use_jit, const PfxKernel *relative);
 void pfx_kernel_free (PfxKernel *kernel);
 
 void pfx_kernel_describe (
     const PfxKernel *kernel, const PfxCode *code, GString *text);
 
 /* Fills in the steps and stores; and the ordering, if it is PFX_NONE. */
-void pfx_kernel_schedule (
-    PfxKernel *kernel, const PfxCode *code, gboolean use_jit);
+void pfx_kernel_schedule (PfxKernel *kernel, const PfxCode *code, bool use_jit);
 
-static inline gboolean
+static inline bool
 pfx_may_be_same_row (const PfxCode *code, const PfxInstruction *load,
     const PfxInstruction *store)
 {

@@ -6,7 +6,7 @@
 #include "cpu/gather.h"
 #include "cpu/vector.h"
 
-#define BATCH 128
+constexpr gint BATCH = 128;
 
 typedef float Texel __attribute__ ((vector_size (16), aligned (4), may_alias));
 

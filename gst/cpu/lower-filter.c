@@ -6,19 +6,19 @@
 
 #include "cpu/lowering.h"
 
-#define FEWEST_TAPS 6
+constexpr gint FEWEST_TAPS = 6;
 /* A shared sum this short is cheaper to repeat than to hand on. */
-#define MOST_REPEATED_TAPS 3
-#define MOST_COUNTED 1000
+constexpr gint MOST_REPEATED_TAPS = 3;
+constexpr gint MOST_COUNTED = 1000;
 
-static gboolean
+static bool
 is_tap (const PfxOutline *outline, const PfxNode *node)
 {
   return node->op == PFX_OP_SCAN && !pfx_outline_imports (outline, node) &&
       pfx_scan_has_float_row (outline, node);
 }
 
-static gboolean
+static bool
 is_linear (const PfxOutline *outline, const PfxNode *node)
 {
   return !pfx_outline_is_leaf (outline, node) &&
@@ -56,9 +56,9 @@ GArray *
 pfx_find_filter (const PfxOutline *outline, const PfxNode *root)
 {
   if (outline->taps[pfx_outline_place (outline, root)] < FEWEST_TAPS)
-    return NULL;
+    return nullptr;
 
-  GArray *summands = g_array_new (FALSE, FALSE, sizeof (PfxSummand));
+  GArray *summands = g_array_new (false, false, sizeof (PfxSummand));
   PfxSummand whole = { root };
 
   /* Sums are opened where they stand, until only their summands are left. */
@@ -89,7 +89,7 @@ pfx_find_filter (const PfxOutline *outline, const PfxNode *root)
     if (is_tap (outline, g_array_index (summands, PfxSummand, i).node))
       return summands;
   g_array_unref (summands);
-  return NULL;
+  return nullptr;
 }
 
 gint
@@ -112,7 +112,7 @@ pfx_lower_filter (PfxLowering *lowering, const GArray *summands)
   }
   g_array_append_vals (code->taps, &(PfxTap){ PFX_NONE }, 1);
 
-  gint sum = pfx_emit_instruction (code, PFX_FILTER, 4, first, NULL, 0);
+  gint sum = pfx_emit_instruction (code, PFX_FILTER, 4, first, nullptr, 0);
   for (guint i = 0; i < summands->len; i++) {
     const PfxSummand *summand = &g_array_index (summands, PfxSummand, i);
 

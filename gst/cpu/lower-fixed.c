@@ -11,12 +11,12 @@
 
 /* In output codes. Under 1, a result is at most one code from the rounded
  * truth. */
-#define MAX_ERROR 0.95
-#define MAX_DEPTH 10
+constexpr double MAX_ERROR = 0.95;
+constexpr gint MAX_DEPTH = 10;
 /* Longer formulas gather too much error to be worth trying. */
-#define MAX_NODES 3000
+constexpr gint MAX_NODES = 3000;
 /* Moving a byte for each lane takes as long as this much code. */
-#define COST_OF_A_BYTE 4
+constexpr gint COST_OF_A_BYTE = 4;
 
 typedef enum {
   UNNEEDED,
@@ -38,7 +38,7 @@ number_of (Fixer *f, const PfxNode *node)
   return &f->numbers[pfx_outline_place (f->lowering.outline, node)];
 }
 
-static gboolean
+static bool
 is_direct_scan (const PfxLowering *lowering, const PfxNode *node)
 {
   return node->op == PFX_OP_SCAN &&
@@ -55,7 +55,7 @@ clamp_floor (const PfxOutline *outline, const PfxNode *node)
       inner->op != PFX_OP_MAX || !pfx_is_settled (inner->args[1]) ||
       pfx_outline_is_leaf (outline, inner) ||
       outline->uses[pfx_outline_place (outline, inner)] > 1)
-    return NULL;
+    return nullptr;
   return inner;
 }
 
@@ -63,7 +63,7 @@ static Way
 find_way (const PfxLowering *lowering, const PfxNode *node, const guint8 *ways)
 {
   const PfxOutline *outline = lowering->outline;
-  gboolean any_fixed = FALSE, any_converted = FALSE;
+  bool any_fixed = false, any_converted = false;
 
   if (node->type != PFX_FLOAT || node->op == PFX_OP_CHANNEL)
     return CONVERTED;
@@ -73,7 +73,7 @@ find_way (const PfxLowering *lowering, const PfxNode *node, const guint8 *ways)
     return FIXED;
 
   for (guint i = 0; i < pfx_ops[node->op].arity; i++) {
-    gboolean converted =
+    bool converted =
         ways[pfx_outline_place (outline, node->args[i])] == CONVERTED;
 
     any_converted |= converted;
@@ -102,7 +102,7 @@ find_ways (const PfxLowering *lowering, guint8 *ways)
   const PfxOutline *outline = lowering->outline;
   const PfxLayout *layout =
       &pfx_plan_image (outline->task.plan, outline->task.stage->image)->layout;
-  g_autofree guint8 *needed = g_malloc0 (outline->order->len);
+  g_autofree bool *needed = g_new0 (bool, outline->order->len);
 
   for (guint i = 0; i < outline->order->len; i++)
     ways[i] = find_way (lowering, outline->order->pdata[i], ways);
@@ -113,11 +113,11 @@ find_ways (const PfxLowering *lowering, guint8 *ways)
       continue;
     guint place = pfx_outline_place (outline, root);
     if (ways[place] == CONVERTED)
-      needed[place] = TRUE;
+      needed[place] = true;
     else if (!is_direct_scan (lowering, root))
       needed[pfx_outline_place (outline,
           pfx_without_store_clamp (
-              outline, root, layout->channels[i / 4].depth))] = TRUE;
+              outline, root, layout->channels[i / 4].depth))] = true;
   }
   for (guint i = outline->order->len; i-- > 0;) {
     const PfxNode *node = outline->order->pdata[i];
@@ -129,7 +129,7 @@ find_ways (const PfxLowering *lowering, guint8 *ways)
     if (clamp_floor (outline, node))
       node = node->args[0];
     for (guint j = 0; j < pfx_ops[node->op].arity; j++)
-      needed[pfx_outline_place (outline, node->args[j])] = TRUE;
+      needed[pfx_outline_place (outline, node->args[j])] = true;
   }
 }
 
@@ -184,7 +184,7 @@ quantised (gint value, PfxRange range)
 }
 
 /* Whether the node takes only 256 values, evenly spaced over its range. */
-static gboolean
+static bool
 is_scaled_byte (const PfxLowering *lowering, const PfxNode *node)
 {
   while ((node->op == PFX_OP_ADD || node->op == PFX_OP_SUB ||
@@ -221,7 +221,7 @@ imported (Fixer *f, const PfxNode *node, guint uses)
 
 /* max (a, b) is b + max (a - b, 0). */
 static PfxFixed
-bound (Fixer *f, PfxFixed *a, PfxFixed *b, gboolean upper)
+bound (Fixer *f, PfxFixed *a, PfxFixed *b, bool upper)
 {
   pfx_fixed_pin (a);
   pfx_fixed_pin (b);
@@ -257,7 +257,7 @@ operate (Fixer *f, const PfxNode *node)
   switch (node->op) {
     case PFX_OP_SUB:
       pfx_fixed_scale (&other, -1);
-      G_GNUC_FALLTHROUGH;
+      [[fallthrough]];
     case PFX_OP_ADD:
       pfx_fixed_add (&f->unit, &result, other);
       return result;
@@ -265,7 +265,7 @@ operate (Fixer *f, const PfxNode *node)
       pfx_fixed_sum (&f->unit, a);
       other = *a;
       pfx_fixed_scale (&other, -1);
-      return bound (f, a, &other, FALSE);
+      return bound (f, a, &other, false);
     case PFX_OP_MIN:
     case PFX_OP_MAX:
       pfx_fixed_sum (&f->unit, b);
@@ -279,13 +279,13 @@ operate (Fixer *f, const PfxNode *node)
   }
 }
 
-static gboolean
+static bool
 is_usable (PfxRange range)
 {
   return !range.maybe_nan && range.lo > -1e9 && range.hi < 1e9;
 }
 
-static gboolean
+static bool
 lower_node (Fixer *f, guint place, Way way)
 {
   PfxLowering *lowering = &f->lowering;
@@ -295,7 +295,7 @@ lower_node (Fixer *f, guint place, Way way)
   guint uses = lowering->outline->uses[place];
 
   if (!is_usable (range))
-    return FALSE;
+    return false;
   lowering->code->narrow = way == FIXED;
   if (pfx_is_settled (node))
     *number = pfx_fixed_constant (range.lo);
@@ -321,7 +321,7 @@ lower_node (Fixer *f, guint place, Way way)
   pfx_fixed_pin (number);
   for (guint i = 0; i < number->n_terms; i++) {
     PfxFixedTerm *term = &number->terms[i];
-    gboolean is_chroma = pfx_rate (node) == PFX_RATE_CHROMA;
+    bool is_chroma = pfx_rate (node) == PFX_RATE_CHROMA;
 
     term->sharing = is_chroma ? G_MAXUINT : uses;
     term->reach = is_chroma || term->unit == 0
@@ -341,7 +341,7 @@ lower_sample (Fixer *f, const PfxField *field)
 {
   PfxLowering *lowering = &f->lowering;
   const PfxNode *node = field->node;
-  gboolean is_code = is_direct_scan (lowering, node) &&
+  bool is_code = is_direct_scan (lowering, node) &&
       pfx_channel_read_by (lowering, node)->size <= 2;
   Sample sample;
 
@@ -415,10 +415,11 @@ attempt (const PfxOutline *outline, PfxFixedUnit style)
 {
   guint size = outline->order->len;
   g_autofree PfxFixed *numbers = g_new (PfxFixed, size);
-  g_autofree guint8 *ways = g_malloc (size), *marks = g_malloc (size);
+  g_autofree guint8 *ways = g_malloc (size);
+  g_autofree bool *marks = g_new (bool, size);
   g_autofree double *reaches = g_new0 (double, size);
   Fixer f = { .numbers = numbers, .ways = ways, .reaches = reaches };
-  gboolean sound = TRUE;
+  bool sound = true;
 
   pfx_lowering_init (&f.lowering, outline);
   f.unit = style;
@@ -431,16 +432,16 @@ attempt (const PfxOutline *outline, PfxFixedUnit style)
 
   for (guint i = 0; i < size && sound; i++)
     sound = ways[i] == UNNEEDED || lower_node (&f, i, ways[i]);
-  f.lowering.code->narrow = TRUE;
+  f.lowering.code->narrow = true;
   if (sound)
     pfx_lower_stores (&f.lowering, 2, pack_word, &f);
 
-  PfxCode *code = sound ? g_steal_pointer (&f.lowering.code) : NULL;
+  PfxCode *code = sound ? g_steal_pointer (&f.lowering.code) : nullptr;
   pfx_lowering_clear (&f.lowering);
   return code;
 }
 
-gboolean
+bool
 pfx_may_lower_to_fixed (const PfxOutline *outline)
 {
   const PfxTask *task = &outline->task;
@@ -454,16 +455,16 @@ pfx_may_lower_to_fixed (const PfxOutline *outline)
 PfxCode *
 pfx_lower_to_fixed (const PfxOutline *outline, guint to_beat)
 {
-  g_autoptr (PfxCode) code = attempt (outline, (PfxFixedUnit){ 0 });
+  g_autoptr (PfxCode) code = attempt (outline, (PfxFixedUnit){});
 
   if (!code || pfx_code_cost (code) >= to_beat)
-    return NULL;
+    return nullptr;
 
   /* Lean caches would draw the very bands that a dither is there to hide. */
-  gboolean dithered = outline->task.stage->dithered;
+  bool dithered = outline->task.stage->dithered;
   double most = dithered ? MAX_ERROR / 2 : MAX_ERROR;
-  gboolean inexact = !(code->error <= most);
-  gboolean waits_for_memory = !dithered &&
+  bool inexact = !(code->error <= most);
+  bool waits_for_memory = !dithered &&
       code->hoists[PFX_TABLE_STATICS]->len > 0 &&
       pfx_code_cost (code) < COST_OF_A_BYTE * pfx_code_traffic (code);
   if (inexact || waits_for_memory) {
@@ -473,5 +474,5 @@ pfx_lower_to_fixed (const PfxOutline *outline, guint to_beat)
     if (other && other->error <= most && pfx_code_cost (other) < to_beat)
       return g_steal_pointer (&other);
   }
-  return inexact ? NULL : g_steal_pointer (&code);
+  return inexact ? nullptr : g_steal_pointer (&code);
 }

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-#define SIGN_BIT 0x80000000u
+constexpr guint SIGN_BIT = 0x80000000u;
 
 /* The operations that are one instruction, plus one. */
 static const guint8 direct[PFX_N_OPS] = {
@@ -48,7 +48,7 @@ scan_code (PfxLowering *lowering, const PfxNode *scan)
   return value;
 }
 
-static gboolean
+static bool
 is_code_scan (const PfxLowering *lowering, const PfxNode *node)
 {
   return node->op == PFX_OP_SCAN &&
@@ -83,7 +83,7 @@ pfx_float_of (PfxLowering *lowering, const PfxNode *node)
   return *value;
 }
 
-static gboolean
+static bool
 is_zero (const PfxNode *node)
 {
   return node->op == PFX_OP_CONST && node->range.lo == 0;
@@ -100,8 +100,8 @@ spread_condition (const PfxLowering *lowering, const PfxNode *read)
       y->op != PFX_OP_SELECT || x->args[0] != y->args[0] ||
       !is_zero (x->args[2]) || !is_zero (y->args[2]) ||
       lowering->outline->task.rate == PFX_RATE_ROW)
-    return NULL;
-  return pfx_rate (x->args[0]) == PFX_RATE_ROW ? x->args[0] : NULL;
+    return nullptr;
+  return pfx_rate (x->args[0]) == PFX_RATE_ROW ? x->args[0] : nullptr;
 }
 
 static gint
@@ -132,7 +132,7 @@ lower_gather (PfxLowering *lowering, const PfxNode *read)
 }
 
 /* Whatever the values. */
-static gboolean
+static bool
 never_negative (const PfxNode *node)
 {
   return !(node->deps & PFX_ON_VALUES) && node->range.lo >= 0 &&
@@ -161,7 +161,7 @@ lower_operation (PfxLowering *lowering, const PfxNode *node)
   PfxCode *code = lowering->code;
 
   if (node->op == PFX_OP_X || node->op == PFX_OP_Y)
-    return pfx_emit_instruction (code, PFX_COUNT, 4, 0, NULL, 0);
+    return pfx_emit_instruction (code, PFX_COUNT, 4, 0, nullptr, 0);
   if (pfx_op_reads_image (node->op))
     return lower_gather (lowering, node);
   if (node->op == PFX_OP_SELECT)
@@ -217,17 +217,17 @@ lower_operation (PfxLowering *lowering, const PfxNode *node)
 
 static void
 mark_operands (const PfxOutline *outline, const PfxNode *node,
-    const GArray *summands, guint8 *marks)
+    const GArray *summands, bool *marks)
 {
   for (guint i = 0; i < (summands ? summands->len : pfx_ops[node->op].arity);
       i++)
     marks[pfx_outline_place (outline,
         summands ? g_array_index (summands, PfxSummand, i).node
-                 : node->args[i])] = TRUE;
+                 : node->args[i])] = true;
 }
 
 void
-pfx_lower_floats (PfxLowering *lowering, guint8 *marks)
+pfx_lower_floats (PfxLowering *lowering, bool *marks)
 {
   const PfxOutline *outline = lowering->outline;
   g_autofree GArray **filters = g_new0 (GArray *, outline->order->len);
@@ -267,7 +267,7 @@ pfx_hoisted_float_of (PfxLowering *lowering, PfxHoist hoist)
     return value;
   if (hoist.scale.unit == 0) {
     hoist.scale = pfx_scale_of (lowering->ranges[hoist.node->id]);
-    code->uses_ranges = TRUE;
+    code->uses_ranges = true;
   }
   if (hoist.scale.zero != 0)
     value = pfx_emit (code, PFX_SUBF, value, number (code, hoist.scale.zero));
@@ -278,7 +278,7 @@ pfx_hoisted_float_of (PfxLowering *lowering, PfxHoist hoist)
 }
 
 /* A filter takes in its operands. */
-static gboolean
+static bool
 is_lowered (const PfxLowering *lowering, const PfxNode *node)
 {
   return lowering->floats[pfx_outline_place (lowering->outline, node)] !=
@@ -293,8 +293,8 @@ rounded (PfxLowering *lowering, const PfxNode *node)
 {
   PfxCode *code = lowering->code;
   const PfxNode *operand = node->args[1];
-  gboolean is_whole = (node->op == PFX_OP_ADD || node->op == PFX_OP_MIN ||
-                          node->op == PFX_OP_MAX) &&
+  bool is_whole = (node->op == PFX_OP_ADD || node->op == PFX_OP_MIN ||
+                      node->op == PFX_OP_MAX) &&
       !pfx_outline_is_leaf (lowering->outline, node) &&
       is_lowered (lowering, node->args[0]) && operand->op == PFX_OP_CONST &&
       fabs (operand->range.lo - round (operand->range.lo)) < 1e-6 &&
@@ -380,11 +380,11 @@ pfx_lower_to_float (const PfxOutline *outline)
 {
   const PfxTask *task = &outline->task;
   g_auto (PfxLowering) lowering;
-  g_autofree guint8 *marks = g_malloc0 (outline->order->len);
+  g_autofree bool *marks = g_new0 (bool, outline->order->len);
 
   pfx_lowering_init (&lowering, outline);
   for (guint i = 0; i < outline->roots->len; i++)
-    marks[pfx_outline_place (outline, outline->roots->pdata[i])] = TRUE;
+    marks[pfx_outline_place (outline, outline->roots->pdata[i])] = true;
   pfx_lower_floats (&lowering, marks);
   if (task->block)
     store_block (&lowering);

@@ -42,7 +42,7 @@ pfx_lower_import (PfxLowering *lowering, const PfxNode *node, gint size)
         code, 4, pfx_number_bits (node->type, node->range.lo));
   if (pfx_rate (node) <= PFX_RATE_ROW)
     return pfx_emit_instruction (code, PFX_PARAMETER, size,
-        pfx_code_add_parameter (code, node, size), NULL, 0);
+        pfx_code_add_parameter (code, node, size), nullptr, 0);
   if (pfx_outline_imports (lowering->outline, node)) {
     PfxTableKind table = pfx_rate (node) == PFX_RATE_COLUMN ? PFX_TABLE_COLUMNS
                                                             : PFX_TABLE_STATICS;
@@ -99,7 +99,7 @@ scan_access (
   return access;
 }
 
-static gboolean
+static bool
 can_pick (const PfxOutline *outline, const PfxNode *scan)
 {
   const PfxNode *offset = scan->args[2];
@@ -136,7 +136,7 @@ pfx_lower_wide_scan (PfxLowering *lowering, const PfxNode *scan)
   guint shift;
   PfxAccess access = scan_access (lowering, scan, 8, &shift);
   gint pixels = pfx_emit_instruction (lowering->code, PFX_UNPACK, 4,
-      pfx_code_add_access (lowering->code, access), NULL, 0);
+      pfx_code_add_access (lowering->code, access), nullptr, 0);
   gint parts[4];
 
   for (guint i = 0; i < 4; i++)
@@ -145,7 +145,7 @@ pfx_lower_wide_scan (PfxLowering *lowering, const PfxNode *scan)
   return parts[shift / 16];
 }
 
-gboolean
+bool
 pfx_scan_has_float_row (const PfxOutline *outline, const PfxNode *scan)
 {
   guint index = scan->args[0]->index;
@@ -192,7 +192,7 @@ typedef struct {
   guint n_fields;
   PfxCopy place;
   gint row;
-  gboolean unchanged;
+  bool unchanged;
 } Line;
 
 static Line

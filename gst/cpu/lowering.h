@@ -40,9 +40,9 @@ pfx_outline_place (const PfxOutline *outline, const PfxNode *node)
 }
 
 /* Whether the task takes the node as a parameter or from a table. */
-gboolean pfx_outline_imports (const PfxOutline *outline, const PfxNode *node);
+bool pfx_outline_imports (const PfxOutline *outline, const PfxNode *node);
 /* Whether the node's operands are of no concern to the task's arithmetic. */
-gboolean pfx_outline_is_leaf (const PfxOutline *outline, const PfxNode *node);
+bool pfx_outline_is_leaf (const PfxOutline *outline, const PfxNode *node);
 
 typedef struct {
   const PfxOutline *outline;
@@ -67,7 +67,7 @@ gint pfx_lower_scan (
     PfxLowering *lowering, const PfxNode *scan, gint most, guint *shift);
 
 /* Whether the channel is one of four in a pixel of 64 bits. */
-static inline gboolean
+static inline bool
 pfx_is_in_wide_pixel (const PfxChannel *channel)
 {
   return channel->step == 8;
@@ -78,8 +78,7 @@ gint pfx_lower_wide_scan (PfxLowering *lowering, const PfxNode *scan);
 
 /* Whether a SCAN's lanes lie side by side as floats, or are worth caching so.
  */
-gboolean pfx_scan_has_float_row (
-    const PfxOutline *outline, const PfxNode *scan);
+bool pfx_scan_has_float_row (const PfxOutline *outline, const PfxNode *scan);
 PfxAccess pfx_float_row_access (PfxLowering *lowering, const PfxNode *scan);
 
 /* A sample without the clamp to its codes, for a store that saturates. */
@@ -106,7 +105,7 @@ void pfx_lower_stores (
 typedef struct {
   const PfxNode *node, *factors[PFX_MAX_FACTORS];
   guint n_factors;
-  gboolean negative;
+  bool negative;
 } PfxSummand;
 
 void pfx_outline_count_taps (PfxOutline *outline);
@@ -117,7 +116,7 @@ gint pfx_lower_filter (PfxLowering *lowering, const GArray *summands);
 /* lower-float.c */
 
 /* Lowers the nodes that are marked, by place, and all that they need. */
-void pfx_lower_floats (PfxLowering *lowering, guint8 *marks);
+void pfx_lower_floats (PfxLowering *lowering, bool *marks);
 gint pfx_float_of (PfxLowering *lowering, const PfxNode *node);
 /* The same as a hoist holds it. */
 gint pfx_hoisted_float_of (PfxLowering *lowering, PfxHoist hoist);
@@ -128,4 +127,4 @@ PfxCode *pfx_lower_to_float (const PfxOutline *outline);
 /* Code for a block in 16-bit lanes; NULL if that would not be accurate, or
  * would cost `to_beat` or more. */
 PfxCode *pfx_lower_to_fixed (const PfxOutline *outline, guint to_beat);
-gboolean pfx_may_lower_to_fixed (const PfxOutline *outline);
+bool pfx_may_lower_to_fixed (const PfxOutline *outline);

@@ -6,10 +6,10 @@
 #include <sys/mman.h>
 #endif
 
-#define HUGE_PAGE ((gsize) 2 << 20)
+constexpr gsize HUGE_PAGE = (gsize) 2 << 20;
 
 gpointer
-pfx_alloc_pixels (gsize size, gboolean is_dense)
+pfx_alloc_pixels (gsize size, bool is_dense)
 {
 #ifdef MADV_HUGEPAGE
   /* A pass over small pages waits for each one's address to be translated. */

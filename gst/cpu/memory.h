@@ -6,10 +6,10 @@
 
 #include <glib.h>
 
-#define PFX_ALIGNMENT 64
+constexpr gint PFX_ALIGNMENT = 64;
 #define PFX_ALIGN(bytes) \
   (((gsize) (bytes) + PFX_ALIGNMENT - 1) & ~(gsize) (PFX_ALIGNMENT - 1))
 
 /* Free it with g_aligned_free (). `is_dense` says that all of it will be used.
  */
-gpointer pfx_alloc_pixels (gsize size, gboolean is_dense);
+gpointer pfx_alloc_pixels (gsize size, bool is_dense);

@@ -1,6 +1,6 @@
 cpu_args = []
 if cc.links('''
-    __attribute__ ((target_clones ("arch=x86-64-v3", "default")))
+    [[gnu::target_clones ("arch=x86-64-v3", "default")]]
     static int f (void) { return 0; }
     int main (void) { return f (); }''',
     args: '-Werror', name: 'clones for x86-64-v3')
@@ -10,8 +10,8 @@ endif
 # These loops are only as fast as the vectoriser makes them, in any build type.
 loops_lib = static_library('postfx-loops', 'gather.c', 'instructions.c',
   'lookup.c', 'wide.c',
-  c_args: cpu_args + cc.get_supported_arguments('-fno-math-errno',
-    '-fno-trapping-math', '-ffp-contract=fast'),
+  c_args: cpu_args + ['-fno-math-errno', '-fno-trapping-math',
+    '-ffp-contract=fast'],
   override_options: ['optimization=3'],
   dependencies: core_dep)
 

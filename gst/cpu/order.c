@@ -2,10 +2,10 @@
 
 #include "cpu/order.h"
 
-#define MANY_USERS 4
+constexpr gint MANY_USERS = 4;
 /* How far, and past how much ready work of other kinds, grouping looks. */
-#define WINDOW 300
-#define MOST_PASSED 4
+constexpr gint WINDOW = 300;
+constexpr gint MOST_PASSED = 4;
 
 typedef struct {
   const PfxCode *code;
@@ -14,7 +14,7 @@ typedef struct {
   gint *users;
   guint *waiting; /* users that are not yet placed */
   guint *depth;
-  guint8 *placed;
+  bool *placed;
   GArray *order, *urgent;
 } Sorter;
 
@@ -32,7 +32,7 @@ pfx_kind_of (const PfxCode *code, gint value)
   return in->narrow ? PFX_KIND_NARROW : PFX_KIND_WIDE;
 }
 
-static gboolean
+static bool
 is_effect (const PfxInstruction *instruction)
 {
   return instruction->op >= PFX_STORE;
@@ -109,7 +109,7 @@ place (Sorter *s, gint first)
 
     if (s->placed[value] || next_missing (s, value) != PFX_NONE)
       continue;
-    s->placed[value] = TRUE;
+    s->placed[value] = true;
     g_array_append_val (s->order, value);
     PFX_FOR_OPERANDS (operand, pfx_code_at (s->code, value)) {
       s->waiting[*operand]--;
@@ -139,10 +139,10 @@ group_kinds (Sorter *s)
 {
   const gint *order = (const gint *) s->order->data;
   guint length = s->order->len;
-  GArray *grouped = g_array_sized_new (FALSE, FALSE, sizeof (gint), length);
+  GArray *grouped = g_array_sized_new (false, false, sizeof (gint), length);
 
   for (guint i = 0; i < length; i++)
-    s->placed[order[i]] = FALSE;
+    s->placed[order[i]] = false;
   for (guint first = 0; first < length; first++) {
     if (s->placed[order[first]])
       continue;
@@ -154,7 +154,7 @@ group_kinds (Sorter *s)
       if (s->placed[order[i]] || next_missing (s, order[i]) != PFX_NONE)
         continue;
       if (pfx_kind_of (s->code, order[i]) == kind) {
-        s->placed[order[i]] = TRUE;
+        s->placed[order[i]] = true;
         g_array_append_val (grouped, order[i]);
       } else {
         passed++;
@@ -170,10 +170,10 @@ pfx_code_order (const PfxCode *code, PfxOrdering ordering)
   gsize size = code->instructions->len;
   g_autofree guint *numbers = g_new0 (guint, 4 * size + 1);
   g_autofree gint *users = g_new (gint, 4 * size);
-  g_autofree guint8 *placed = g_malloc (size);
-  g_autoptr (GArray) order = g_array_new (FALSE, FALSE, sizeof (gint));
-  g_autoptr (GArray) urgent = g_array_new (FALSE, FALSE, sizeof (gint));
-  g_autoptr (GArray) path = g_array_new (FALSE, FALSE, sizeof (gint));
+  g_autofree bool *placed = g_new (bool, size);
+  g_autoptr (GArray) order = g_array_new (false, false, sizeof (gint));
+  g_autoptr (GArray) urgent = g_array_new (false, false, sizeof (gint));
+  g_autoptr (GArray) path = g_array_new (false, false, sizeof (gint));
   guint *n_users = numbers + 2 * size;
   Sorter s = { code, ordering, numbers + 3 * size, users, numbers,
     numbers + size, placed, order, urgent };

@@ -26,7 +26,7 @@ typedef enum {
 PfxKind pfx_kind_of (const PfxCode *code, gint value);
 
 /* Scalars and loads have no operands, and are fetched when first needed. */
-static inline gboolean
+static inline bool
 pfx_is_source (const PfxInstruction *instruction)
 {
   return instruction->args[0] == PFX_NONE;

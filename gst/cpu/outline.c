@@ -5,17 +5,17 @@
 #include "cpu/lowering.h"
 
 /* Reading a cache costs about this many operations. */
-#define CACHE_COST 4
+constexpr gint CACHE_COST = 4;
 /* For each pixel of the frame, and for each lane. */
-#define MAX_CACHES_PER_PIXEL 8
-#define MAX_CACHES 32
-#define MAX_OPEN_TERMS 3
+constexpr gint MAX_CACHES_PER_PIXEL = 8;
+constexpr gint MAX_CACHES = 32;
+constexpr gint MAX_OPEN_TERMS = 3;
 
 /* What it costs to compute a static node, and how many caches it takes instead
  * if its last steps stay outside them. */
 typedef struct {
   guint cost, caches;
-  gboolean open;
+  bool open;
 } Static;
 
 static guint
@@ -26,7 +26,7 @@ own_cost (const PfxPlan *plan, const PfxNode *node)
     const PfxChannel *channel =
         &pfx_plan_image (plan, index / 4)->layout.channels[index % 4];
 
-    gboolean lies_apart = channel->step != channel->size ||
+    bool lies_apart = channel->step != channel->size ||
         (channel->size == sizeof (float) && PFX_SCAN_STRIDE (node) > 1);
 
     return lies_apart ? CACHE_COST + 1 : 1;
@@ -42,7 +42,7 @@ own_cost (const PfxPlan *plan, const PfxNode *node)
 static Static
 weigh_static (const PfxPlan *plan, const PfxNode *node, GHashTable *statics)
 {
-  Static result = { own_cost (plan, node), 0, FALSE };
+  Static result = { own_cost (plan, node), 0, false };
 
   for (guint i = 0; i < pfx_ops[node->op].arity; i++) {
     const Static *operand = g_hash_table_lookup (statics, node->args[i]);
@@ -57,13 +57,13 @@ weigh_static (const PfxPlan *plan, const PfxNode *node, GHashTable *statics)
   if (result.caches > MAX_OPEN_TERMS ||
       (node->op != PFX_OP_ADD && node->op != PFX_OP_SUB &&
           node->op != PFX_OP_MUL))
-    result.open = FALSE;
+    result.open = false;
   if (!result.open)
     result.caches = 1;
   return result;
 }
 
-static gboolean
+static bool
 is_below_static (const PfxNode *node, gpointer data)
 {
   return pfx_rate (node) < PFX_RATE_STATIC;
@@ -74,9 +74,9 @@ choose_cached (PfxOutline *outline)
 {
   g_autoptr (GPtrArray) order =
       pfx_graph_order ((PfxNode **) outline->roots->pdata, outline->roots->len,
-          is_below_static, NULL);
+          is_below_static, nullptr);
   g_autoptr (GHashTable) statics =
-      g_hash_table_new_full (NULL, NULL, NULL, g_free);
+      g_hash_table_new_full (nullptr, nullptr, nullptr, g_free);
 
   for (guint i = 0; i < order->len; i++) {
     PfxNode *node = order->pdata[i];
@@ -90,7 +90,7 @@ choose_cached (PfxOutline *outline)
   }
 }
 
-gboolean
+bool
 pfx_outline_imports (const PfxOutline *outline, const PfxNode *node)
 {
   PfxRate rate = pfx_rate (node);
@@ -100,7 +100,7 @@ pfx_outline_imports (const PfxOutline *outline, const PfxNode *node)
   return rate < PFX_RATE_STATIC && rate != outline->task.rate;
 }
 
-gboolean
+bool
 pfx_outline_is_leaf (const PfxOutline *outline, const PfxNode *node)
 {
   return node->op == PFX_OP_SCAN || node->op == PFX_OP_CHANNEL ||
@@ -109,7 +109,7 @@ pfx_outline_is_leaf (const PfxOutline *outline, const PfxNode *node)
           pfx_rate (node->args[1]) == PFX_RATE_COLUMN);
 }
 
-static gboolean
+static bool
 is_leaf (const PfxNode *node, gpointer outline)
 {
   return pfx_outline_is_leaf (outline, node);
@@ -163,13 +163,13 @@ same_gather (gconstpointer first, gconstpointer second)
       a->args[3] == b->args[3];
 }
 
-static gboolean
+static bool
 reads_another_block (const PfxNode *node)
 {
   gint stride, offset;
 
   if (node->op != PFX_OP_SCAN || node->args[2]->op != PFX_OP_CONST)
-    return FALSE;
+    return false;
   return node->args[2]->range.lo < 0 ||
       node->args[2]->range.lo >= PFX_SCAN_STRIDE (node) ||
       (pfx_is_plain_row (node->args[3], &stride, &offset) &&
@@ -210,9 +210,9 @@ pfx_outline_new (const PfxTask *task)
 
   outline->task = *task;
   outline->roots = g_ptr_array_new ();
-  outline->cached = g_hash_table_new (NULL, NULL);
-  outline->places = g_hash_table_new (NULL, NULL);
-  outline->surveyed = g_hash_table_new (NULL, NULL);
+  outline->cached = g_hash_table_new (nullptr, nullptr);
+  outline->places = g_hash_table_new (nullptr, nullptr);
+  outline->surveyed = g_hash_table_new (nullptr, nullptr);
   outline->gathers = g_hash_table_new (gather_hash, same_gather);
 
   for (guint i = 0; task->block && i < PFX_BLOCK_SIZE; i++)

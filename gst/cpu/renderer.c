@@ -5,10 +5,12 @@
 #include "cpu/edges.h"
 #include "cpu/job.h"
 
+#include <stdatomic.h>
+
 struct PfxRenderer {
   PfxReport report;
   gpointer data;
-  gboolean verbose;
+  bool verbose;
   PfxFrame frame;
   PfxPart parts[PFX_N_PARTS];
 };
@@ -18,7 +20,7 @@ pfx_renderer_new (PfxReport report, gpointer data)
 {
   PfxRenderer *renderer = g_new (PfxRenderer, 1);
 
-  *renderer = (PfxRenderer){ report, data, FALSE, { .crew = pfx_crew_new () } };
+  *renderer = (PfxRenderer){ report, data, false, { .crew = pfx_crew_new () } };
   pfx_parts_init (renderer->parts, &pfx_cpu_backend, &renderer->frame);
   return renderer;
 }
@@ -32,7 +34,7 @@ pfx_renderer_free (PfxRenderer *renderer)
 }
 
 void
-pfx_renderer_set_verbose (PfxRenderer *renderer, gboolean verbose)
+pfx_renderer_set_verbose (PfxRenderer *renderer, bool verbose)
 {
   renderer->verbose = verbose && renderer->report;
 }
@@ -47,12 +49,13 @@ PfxWork
 pfx_renderer_prepare (PfxRenderer *renderer, const PfxScene *scene,
     guint *culprit, GError **error)
 {
-  g_autoptr (GString) log = renderer->verbose ? g_string_new (NULL) : NULL;
+  g_autoptr (GString) log =
+      renderer->verbose ? g_string_new (nullptr) : nullptr;
   PfxWork work =
       pfx_parts_prepare (renderer->parts, scene, log, culprit, error);
 
   if (log && log->len > 0)
-    renderer->report (FALSE, log->str, renderer->data);
+    renderer->report (false, log->str, renderer->data);
   return work;
 }
 
@@ -84,11 +87,11 @@ copy_image (const PfxImage *from, const PfxImage *to)
 static void
 notice_refused_jit (const PfxRenderer *renderer)
 {
-  static gint noticed;
+  static _Atomic bool noticed;
 
   if (renderer->report && !pfx_jit_target () &&
-      g_atomic_int_compare_and_exchange (&noticed, FALSE, TRUE))
-    renderer->report (TRUE,
+      !atomic_exchange (&noticed, true))
+    renderer->report (true,
         "ORC cannot generate code here, so the portable executor is used",
         renderer->data);
 }
@@ -97,7 +100,8 @@ void
 pfx_renderer_run (PfxRenderer *renderer, const PfxImage *source,
     const PfxImage *destination, guint n_threads)
 {
-  g_autoptr (GString) log = renderer->verbose ? g_string_new (NULL) : NULL;
+  g_autoptr (GString) log =
+      renderer->verbose ? g_string_new (nullptr) : nullptr;
 
   notice_refused_jit (renderer);
   renderer->frame.log = log;
@@ -118,5 +122,5 @@ pfx_renderer_run (PfxRenderer *renderer, const PfxImage *source,
       copy_image (&from, &to);
   }
   if (log && log->len > 0)
-    renderer->report (FALSE, log->str, renderer->data);
+    renderer->report (false, log->str, renderer->data);
 }

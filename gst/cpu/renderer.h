@@ -8,16 +8,16 @@
 
 typedef struct PfxRenderer PfxRenderer;
 
-/* Gets the text of each new plan and kernel (`notice` FALSE), and once in a
+/* Gets the text of each new plan and kernel (`notice` false), and once in a
  * process the notice that the JIT was refused. */
-typedef void (*PfxReport) (gboolean notice, const char *text, gpointer data);
+typedef void (*PfxReport) (bool notice, const char *text, gpointer data);
 
 PfxRenderer *pfx_renderer_new (PfxReport report, gpointer data);
 void pfx_renderer_free (PfxRenderer *renderer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfxRenderer, pfx_renderer_free)
 
 /* Plans are put into words only while this is on. */
-void pfx_renderer_set_verbose (PfxRenderer *renderer, gboolean verbose);
+void pfx_renderer_set_verbose (PfxRenderer *renderer, bool verbose);
 
 /* Call once a frame. It takes microseconds unless the scene has changed shape.
  * On failure, `culprit` is the index of the layer at fault. The scene's

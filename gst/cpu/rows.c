@@ -51,11 +51,11 @@ fill_stretch (const PfxAccess *access, const PfxRun *run, gint y, guint8 *lanes,
   const PfxNode *channel = pfx_graph_node (run->plan->graph, access->channel);
   const void *positions =
       run->tables[PFX_TABLE_COLUMNS]->columns[access->hoist].lanes;
-  float *results[4] = { NULL };
+  float *results[4] = {};
 
   results[channel->index % 4] = access->size == 4 ? (float *) lanes : scratch;
   pfx_gather (PFX_OP_STRETCH, &run->images[access->image], access->repeats,
-      (const float *[]){ positions, NULL }, y, results, run->lanes);
+      (const float *[]){ positions, nullptr }, y, results, run->lanes);
   if (access->size == 2) {
     PfxScale scale = pfx_scale_of (run->plan->evaluation->ranges[channel->id]);
 
@@ -104,7 +104,7 @@ fill_picked (const PfxCacheShape *shape, const PfxRun *run, gint y,
   gint end = run->lanes + shape->most_slide;
 
   for (gint x = shape->least_slide, n; x < end; x += n) {
-    gboolean is_inside = x >= inside.start && x < inside.end;
+    bool is_inside = x >= inside.start && x < inside.end;
     gint start = access->byte + x * access->pitch;
 
     n = MIN (x < inside.start ? inside.start

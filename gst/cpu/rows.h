@@ -42,6 +42,6 @@ pfx_row_cache_keep (PfxRowCache *cache, gint y)
 
 /* Returns lane 0. `scratch` holds a row of floats, or PFX_SCRATCH_LANES of any
  * pitch. */
-#define PFX_SCRATCH_LANES 256
+constexpr gint PFX_SCRATCH_LANES = 256;
 guint8 *pfx_row_cache_get (
     PfxRowCache *cache, const PfxRun *run, gint y, void *scratch);

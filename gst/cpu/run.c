@@ -7,13 +7,13 @@
 
 /* A strip's slots should fit the second cache. Strips short enough for the
  * first lose more to starting each program than they gain. */
-#define STRIP_BYTES 196608
-#define MIN_STRIP 256
-#define MAX_STRIP 2048
-#define GRAIN 32
-#define MAX_ROWS 32 /* of one turn of a filter */
-#define N_SPLATS 4
-#define CACHE_LINE 64
+constexpr gint STRIP_BYTES = 196'608;
+constexpr gint MIN_STRIP = 256;
+constexpr gint MAX_STRIP = 2048;
+constexpr gint GRAIN = 32;
+constexpr gint MAX_ROWS = 32; /* of one turn of a filter */
+constexpr gint N_SPLATS = 4;
+constexpr gint CACHE_LINE = 64;
 
 /* A value in the current strip. */
 typedef struct {
@@ -29,9 +29,9 @@ struct PfxCursor {
   gsize capacity;
   gint strip;
   gsize slot_size;
-  gboolean rows_join; /* into one long row */
+  bool rows_join; /* into one long row */
   PfxSpan steady_rows;
-  gboolean stages_stores; /* even those that are direct */
+  bool stages_stores; /* even those that are direct */
   Value *values;
   guint32 *parameters;
   float *weights; /* by tap */
@@ -61,7 +61,7 @@ take (guint8 *memory, gsize *used, gsize bytes)
   gsize start = *used;
 
   *used += PFX_ALIGN (bytes);
-  return memory ? memory + start : NULL;
+  return memory ? memory + start : nullptr;
 }
 
 /* Returns the size; with `memory` NULL that is all it does. */
@@ -100,7 +100,7 @@ lay_out (PfxCursor *cursor, guint8 *memory)
     widest = MAX (widest, (gsize) access->pitch);
     if (memory)
       pfx_site_init (&cursor->sites[i], access, run, staging,
-          cache == PFX_NONE ? NULL : &cursor->caches[cache]);
+          cache == PFX_NONE ? nullptr : &cursor->caches[cache]);
   }
   cursor->wide = take (memory, &used,
       MAX (widest * MAX (cursor->strip, PFX_SCRATCH_LANES),
@@ -129,9 +129,9 @@ value_new (PfxCursor *cursor, gint index)
 {
   const PfxInstruction *in = pfx_code_at (cursor->run->code, index);
   gint slot = cursor->run->kernel->slots[index];
-  Value value = {
-    .slot = slot == PFX_NONE ? NULL : cursor->slots + slot * cursor->slot_size
-  };
+  Value value = { .slot = slot == PFX_NONE
+        ? nullptr
+        : cursor->slots + slot * cursor->slot_size };
 
   value.lanes = value.slot;
   value.scalar =
@@ -172,10 +172,10 @@ pfx_cursor_begin (PfxCursor *cursor, const PfxRun *run)
   /* The extra line keeps slots from falling on the same sets of the cache. */
   cursor->slot_size = cursor->strip * sizeof (float) + CACHE_LINE;
 
-  gsize size = lay_out (cursor, NULL);
+  gsize size = lay_out (cursor, nullptr);
   if (size > cursor->capacity) {
     g_aligned_free (cursor->memory);
-    cursor->memory = pfx_alloc_pixels (size, FALSE);
+    cursor->memory = pfx_alloc_pixels (size, false);
     cursor->capacity = size;
   }
   lay_out (cursor, cursor->memory);
@@ -237,11 +237,11 @@ find_lanes (const PfxCursor *cursor, const PfxSite *site, gint x, gint n,
 }
 
 /* Returns whether the store is staged. */
-static gboolean
+static bool
 find_store (PfxCursor *cursor, gint index, gint x, gint n)
 {
   Value *store = &cursor->values[index];
-  gboolean staged = !pfx_site_is_direct (store->site, x, n) ||
+  bool staged = !pfx_site_is_direct (store->site, x, n) ||
       (cursor->run->in_place && cursor->run->kernel->too_early[index]);
 
   store->lanes = staged ? store->site->staging : direct_lanes (store->site, x);
@@ -290,7 +290,7 @@ operand_lanes (
   gint index = instruction->args[i];
 
   if (index == PFX_NONE)
-    return NULL;
+    return nullptr;
   if (cursor->values[index].lanes)
     return cursor->values[index].lanes;
 
@@ -308,7 +308,7 @@ scalar_operand (
   gint index = instruction->args[i];
 
   return index == PFX_NONE || cursor->values[index].lanes
-      ? NULL
+      ? nullptr
       : cursor->values[index].scalar;
 }
 
@@ -318,11 +318,8 @@ run_arithmetic (
 {
   const guint32 *scalar = scalar_operand (cursor, in, 1);
 
-  /* GCC finds the high multiplication only between two arrays. */
-  if (in->op == PFX_MULHUW)
-    scalar = NULL;
   pfx_arithmetic[in->op].loop (result, operand_lanes (cursor, in, 0, n),
-      scalar ? NULL : operand_lanes (cursor, in, 1, n), scalar ? *scalar : 0,
+      scalar ? nullptr : operand_lanes (cursor, in, 1, n), scalar ? *scalar : 0,
       n);
 }
 
@@ -332,7 +329,8 @@ find_parts (const PfxCursor *cursor, gint whole, float *parts[4])
   for (guint c = 0; c < 4; c++) {
     gint part = pfx_find_part (cursor->run->code, whole, c);
 
-    parts[c] = part == PFX_NONE ? NULL : (float *) cursor->values[part].lanes;
+    parts[c] =
+        part == PFX_NONE ? nullptr : (float *) cursor->values[part].lanes;
   }
 }
 
@@ -344,16 +342,17 @@ run_gather (PfxCursor *cursor, gint index, gint n)
   const PfxAccess *access = pfx_code_access (run->code, gather->imm);
   const PfxImage *image = &run->images[access->image];
   const guint32 *y = scalar_operand (cursor, gather, 1);
-  gboolean in_one_row = y && !image->layout.channels[1].y_shift &&
+  bool in_one_row = y && !image->layout.channels[1].y_shift &&
       (access->channel == PFX_OP_FETCH || access->channel == PFX_OP_STRETCH);
-  const float *at[3] = { NULL };
+  const float *at[3] = {};
   float *results[4];
 
-  gboolean in_one_place = access->channel == PFX_OP_SAMPLE &&
+  bool in_one_place = access->channel == PFX_OP_SAMPLE &&
       gather->args[2] != PFX_NONE && !*cursor->values[gather->args[2]].scalar;
 
   for (guint i = 0; i < pfx_ops[access->channel].arity - 1; i++)
-    at[i] = i == 1 && in_one_row ? NULL : operand_lanes (cursor, gather, i, n);
+    at[i] =
+        i == 1 && in_one_row ? nullptr : operand_lanes (cursor, gather, i, n);
   find_parts (cursor, index, results);
   if (access->channel == PFX_OP_LOOKUP)
     pfx_lookup (image, at, results, n);
@@ -465,7 +464,7 @@ static void
 run_steps (PfxCursor *cursor, const GArray *steps, gint row, gint x, gint n)
 {
   const PfxStep *step = (const PfxStep *) steps->data, *end = step + steps->len;
-  gboolean staged = FALSE;
+  bool staged = false;
 
   cursor->executor.n = n;
   for (; step < end; step++) {
@@ -539,7 +538,7 @@ void
 pfx_cursor_run (PfxCursor *cursor, PfxSpan rows, PfxSpan lanes)
 {
   const PfxRun *run = cursor->run;
-  PfxDirectLanes direct = { 0 };
+  PfxDirectLanes direct = {};
 
   if (lanes.start >= lanes.end)
     return;

@@ -30,7 +30,7 @@ typedef struct {
   gint lanes, rows;
   gint block_height; /* 0 if it fills no image */
   guint destination; /* the image that is stored to */
-  gboolean in_place;
+  bool in_place;
 } PfxRun;
 
 /* The bytes that can be read beyond each end of a row. */

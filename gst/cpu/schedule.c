@@ -11,7 +11,7 @@
 #define BEST_GUESS \
   (PFX_ORDER_DEEPEST_FIRST | PFX_ORDER_EAGER | PFX_ORDER_GROUPED)
 /* Instructions times orders: a few milliseconds. */
-#define SEARCH_BUDGET 12000
+constexpr gint SEARCH_BUDGET = 12000;
 
 typedef struct {
   const PfxCode *code;
@@ -19,7 +19,7 @@ typedef struct {
   const GArray *order;
   const guint *last_uses;
   guint *ends;
-  guint8 *fetched; /* by value */
+  bool *fetched; /* by value */
   gint *local; /* a value's place in the recipe, or PFX_NONE */
 } Scheduler;
 
@@ -56,7 +56,7 @@ prepare (Scheduler *s, gint value)
     if (!s->fetched[*operand] && pfx_is_source (source) &&
         !pfx_is_scalar (source))
       add_step (s, *operand);
-    s->fetched[*operand] = TRUE;
+    s->fetched[*operand] = true;
   }
   if (pfx_is_store (instruction)) {
     add_step (s, PFX_PLACE_OF (value));
@@ -75,7 +75,7 @@ add_loop (Scheduler *s, gint value)
 static void
 append (Scheduler *s, Recipe *recipe, gint value, PfxInstruction entry)
 {
-  entry.narrow = FALSE;
+  entry.narrow = false;
   if (entry.op != PFX_STORE)
     s->local[value] = (gint) recipe->length;
   recipe->values[recipe->length] = value;
@@ -119,7 +119,7 @@ append_store (Scheduler *s, Recipe *recipe, gint destination, gint local)
           .args = { local, PFX_NONE, PFX_NONE, PFX_NONE } });
 }
 
-static gboolean
+static bool
 add_program (Scheduler *s, guint start, guint end)
 {
   Recipe recipe = { { PFX_NONE, .n_operations = end - start } };
@@ -143,11 +143,11 @@ add_program (Scheduler *s, guint start, guint end)
 
   recipe.step.program = pfx_jit_acquire (recipe.entries, recipe.length);
   if (!recipe.step.program)
-    return FALSE;
+    return false;
   for (guint place = start; place < end; place++)
     prepare (s, value_at (s, place));
   g_array_append_val (s->kernel->steps, recipe.step);
-  return TRUE;
+  return true;
 }
 
 /* Only ORC knows how many registers its rules take, so a program that it
@@ -189,11 +189,11 @@ cheapest_ordering (const PfxCode *code, guint *ends)
 }
 
 void
-pfx_kernel_schedule (PfxKernel *kernel, const PfxCode *code, gboolean use_jit)
+pfx_kernel_schedule (PfxKernel *kernel, const PfxCode *code, bool use_jit)
 {
   guint size = code->instructions->len;
   g_autofree guint *ends = g_new (guint, size);
-  g_autofree guint8 *fetched = g_malloc0 (size);
+  g_autofree bool *fetched = g_new0 (bool, size);
   g_autofree gint *local = g_new (gint, size);
 
   if (kernel->ordering == PFX_NONE)

@@ -3,9 +3,9 @@
 #include "cpu/sites.h"
 
 /* Lanes that are worth a strip of their own. */
-#define WIDEST_EDGE 128
+constexpr gint WIDEST_EDGE = 128;
 
-static gboolean
+static bool
 is_store (const PfxAccess *access)
 {
   return access->table == PFX_TABLE_OWN;
@@ -19,11 +19,11 @@ pfx_site_staging_size (const PfxAccess *access, gint strip)
       : 0;
 }
 
-gboolean
+bool
 pfx_rows_join (const PfxRun *run)
 {
   if (run->tables[PFX_TABLE_ROWS] || run->spans)
-    return FALSE;
+    return false;
   for (guint i = 0; i < run->code->accesses->len; i++) {
     const PfxAccess *access = pfx_code_access (run->code, i);
     const PfxImage *image = &run->images[access->image];
@@ -37,10 +37,10 @@ pfx_rows_join (const PfxRun *run)
             image->stride[access->plane] != bytes ||
             extent.whole_bytes != bytes || extent.rows < run->rows ||
             (guintptr) image->data[access->plane] % access->size != 0))
-      return FALSE;
+      return false;
   }
 
-  return TRUE;
+  return true;
 }
 
 static void
@@ -107,7 +107,7 @@ seek_in_image (PfxSite *site, const guint32 *parameters, gint row)
 
     site->byte = access->byte +
         access->x_step *
-            (access->repeats ? pfx_wrap (x, period, TRUE)
+            (access->repeats ? pfx_wrap (x, period, true)
                              : CLAMP (x, -32 * PFX_MAX_SIDE, PFX_MAX_SIDE));
     find_direct_lanes (site);
   }
@@ -121,7 +121,7 @@ seek_in_image (PfxSite *site, const guint32 *parameters, gint row)
       (guintptr) site->lanes & (access->size - 1))
     site->direct.end = 0;
   if (y != site->y && is_store (access)) {
-    site->row = NULL;
+    site->row = nullptr;
     site->direct.end = 0;
   }
 }
@@ -164,7 +164,7 @@ pfx_find_steady_rows (const PfxSite *sites, const PfxRun *run)
   PfxSpan rows = { 0, run->rows };
 
   if (run->tables[PFX_TABLE_ROWS] || run->kernel->caches->len > 0)
-    return (PfxSpan){ 0 };
+    return (PfxSpan){};
   for (guint i = 0; i < run->code->accesses->len; i++) {
     const PfxAccess *access = sites[i].access;
     gint step = access->y_stride;
@@ -172,7 +172,7 @@ pfx_find_steady_rows (const PfxSite *sites, const PfxRun *run)
     if (access->kind != PFX_ACCESS_PLANE || step == 0)
       continue;
     if (step < 0 || sites[i].advance % access->size != 0)
-      return (PfxSpan){ 0 };
+      return (PfxSpan){};
     narrow (&rows,
         (PfxSpan){ (step - 1 - access->y_offset) / step,
             (sites[i].extent.rows - access->y_offset + step - 1) / step });

@@ -37,7 +37,7 @@ pfx_whole (guint32 parameter)
 }
 
 static inline gint
-pfx_wrap (gint index, gint count, gboolean repeats)
+pfx_wrap (gint index, gint count, bool repeats)
 {
   return repeats ? (index % count + count) % count
                  : CLAMP (index, 0, count - 1);
@@ -48,7 +48,7 @@ gsize pfx_site_staging_size (const PfxAccess *access, gint strip);
 
 /* Whether each row of everything that the run touches goes straight on into the
  * next, and nothing depends on the row. */
-gboolean pfx_rows_join (const PfxRun *run);
+bool pfx_rows_join (const PfxRun *run);
 
 void pfx_site_init (PfxSite *site, const PfxAccess *access, const PfxRun *run,
     guint8 *staging, PfxRowCache *cache);
@@ -67,7 +67,7 @@ PfxSpan pfx_find_steady_rows (const PfxSite *sites, const PfxRun *run);
 /* Instead of seeking, from one of those to the next. */
 void pfx_sites_advance (PfxSite *sites, const PfxRun *run);
 
-static inline gboolean
+static inline bool
 pfx_site_is_direct (const PfxSite *site, gint x, gint n)
 {
   return x >= site->direct.start && x + n <= site->direct.end;

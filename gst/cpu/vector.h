@@ -6,13 +6,11 @@
 
 #include "graph/bits.h"
 
-G_STATIC_ASSERT (G_BYTE_ORDER == G_LITTLE_ENDIAN);
+static_assert (G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
 /* ThreadSanitizer is not yet running when the loader picks a clone. */
-#if defined(HAVE_X86_CLONES) && !defined(__SANITIZE_THREAD__) && \
-    !defined(__clang__)
-#define PFX_VECTORISED \
-  __attribute__ ((target_clones ("arch=x86-64-v3", "default")))
+#if defined(HAVE_X86_CLONES) && !defined(__SANITIZE_THREAD__)
+#define PFX_VECTORISED [[gnu::target_clones ("arch=x86-64-v3", "default")]]
 #else
 #define PFX_VECTORISED
 #endif
@@ -37,7 +35,7 @@ pfx_clamp_up_to (float value, float hi)
   return pfx_bits_float (MIN (bits, top));
 }
 
-#define PFX_LANES 8
+constexpr gint PFX_LANES = 8;
 typedef float PfxFloats
     __attribute__ ((vector_size (4 * PFX_LANES), aligned (4), may_alias));
 typedef gint32 PfxInts
@@ -46,7 +44,7 @@ typedef guint32 PfxWords
     __attribute__ ((vector_size (4 * PFX_LANES), aligned (4), may_alias));
 
 /* Adding this leaves a float's nearest integer in the low bits of the sum. */
-#define PFX_ROUNDER 12582912.0f
+constexpr float PFX_ROUNDER = 12582912.0f;
 
 /* Of 16 bits, saturated. */
 PFX_INLINE guint32

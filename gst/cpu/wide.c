@@ -7,8 +7,8 @@
 #include "cpu/instructions.h"
 #include "cpu/vector.h"
 
-#define PIXEL 8
-#define VECTOR_BYTES (PFX_LANES * PIXEL)
+constexpr gint PIXEL = 8;
+constexpr gint VECTOR_BYTES = PFX_LANES * PIXEL;
 
 typedef float Pair
     __attribute__ ((vector_size (2 * PIXEL), aligned (1), may_alias));
@@ -35,7 +35,7 @@ PFX_VECTORISED void
 pfx_unpack (float *const results[4], const guint8 *pixels, gint n)
 {
   float *const own[4] = { results[0], results[1], results[2], results[3] };
-  guint8 tail[VECTOR_BYTES] = { 0 };
+  guint8 tail[VECTOR_BYTES] = {};
   gint i = 0;
 
   for (; i + PFX_LANES <= n; i += PFX_LANES, pixels += VECTOR_BYTES)

@@ -9,7 +9,6 @@
 #include "elements/pool.h"
 #include "host/messages.h"
 
-#define PFX_TYPE_CPU_FILTER (pfx_cpu_filter_get_type ())
 G_DECLARE_FINAL_TYPE (
     PfxCpuFilter, pfx_cpu_filter, PFX, CPU_FILTER, GstBaseTransform)
 
@@ -19,7 +18,7 @@ struct _PfxCpuFilter {
 
   PfxRenderer *renderer;
   GstBufferPool *pool; /* changed under both the stream and the object lock */
-  gboolean keeps_caps;
+  bool keeps_caps;
   const PfxJob *job; /* while its metas are copied */
 };
 
@@ -40,17 +39,17 @@ replace_pool (PfxCpuFilter *self, GstBufferPool *pool)
 static void
 interrupt_pool (PfxCpuFilter *self)
 {
-  g_autoptr (GstBufferPool) pool = NULL;
+  g_autoptr (GstBufferPool) pool = nullptr;
 
   GST_OBJECT_LOCK (self);
-  pool = self->pool ? gst_object_ref (self->pool) : NULL;
+  pool = self->pool ? gst_object_ref (self->pool) : nullptr;
   GST_OBJECT_UNLOCK (self);
   if (pool)
-    gst_buffer_pool_set_active (pool, FALSE);
+    gst_buffer_pool_set_active (pool, false);
 }
 
 static void
-report (gboolean notice, const char *text, gpointer element)
+report (bool notice, const char *text, gpointer element)
 {
   if (notice)
     pfx_post_notice (element, text);
@@ -72,7 +71,7 @@ refuse_buffer (PfxCpuFilter *self, const PfxFormat *format, GstBuffer *buffer)
       ("Cannot map a buffer of %" G_GSIZE_FORMAT " bytes as %dx%d %s.",
           gst_buffer_get_size (buffer), format->info.width, format->info.height,
           GST_VIDEO_INFO_NAME (&format->info)),
-      (NULL));
+      (nullptr));
   return GST_FLOW_ERROR;
 }
 
@@ -80,7 +79,7 @@ static GstFlowReturn
 render_in_place (PfxCpuFilter *self, const PfxJob *job, GstBuffer *buffer)
 {
   GstVideoFrame frame;
-  PfxImage image = { 0 };
+  PfxImage image = {};
 
   if (!pfx_format_map (job->input, buffer, GST_MAP_READWRITE, &frame, &image))
     return refuse_buffer (self, job->input, buffer);
@@ -95,7 +94,7 @@ render_into (
     PfxCpuFilter *self, const PfxJob *job, GstBuffer *input, GstBuffer *output)
 {
   GstVideoFrame from, to;
-  PfxImage source = { 0 }, destination = { 0 };
+  PfxImage source = {}, destination = {};
 
   if (!pfx_format_map (job->input, input, GST_MAP_READ, &from, &source))
     return refuse_buffer (self, job->input, input);
@@ -113,11 +112,11 @@ static GstFlowReturn
 acquire_output (PfxCpuFilter *self, const PfxJob *job, GstBuffer **output)
 {
   GstPad *pad = GST_BASE_TRANSFORM_SRC_PAD (self);
-  gboolean flushing;
+  bool flushing;
 
   if (!self->pool || !gst_buffer_pool_is_active (self->pool)) {
     /* First, as downstream may offer the same one again. */
-    replace_pool (self, NULL);
+    replace_pool (self, nullptr);
     replace_pool (self, pfx_pool_negotiate (pad, &job->output->info));
   }
 
@@ -127,15 +126,16 @@ acquire_output (PfxCpuFilter *self, const PfxJob *job, GstBuffer **output)
   GST_OBJECT_UNLOCK (pad);
   if (flushing)
     return GST_FLOW_FLUSHING;
-  return self->pool ? gst_buffer_pool_acquire_buffer (self->pool, output, NULL)
-                    : GST_FLOW_NOT_NEGOTIATED;
+  return self->pool
+      ? gst_buffer_pool_acquire_buffer (self->pool, output, nullptr)
+      : GST_FLOW_NOT_NEGOTIATED;
 }
 
 static GstFlowReturn
 render_apart (PfxCpuFilter *self, const PfxJob *job, GstBuffer **buffer)
 {
   GstBaseTransform *element = GST_BASE_TRANSFORM (self);
-  g_autoptr (GstBuffer) output = NULL;
+  g_autoptr (GstBuffer) output = nullptr;
   GstFlowReturn flow = acquire_output (self, job, &output);
 
   if (flow == GST_FLOW_OK)
@@ -145,7 +145,7 @@ render_apart (PfxCpuFilter *self, const PfxJob *job, GstBuffer **buffer)
 
   self->job = job;
   GST_BASE_TRANSFORM_GET_CLASS (self)->copy_metadata (element, *buffer, output);
-  self->job = NULL;
+  self->job = nullptr;
   gst_buffer_replace (buffer, output);
   return GST_FLOW_OK;
 }
@@ -190,8 +190,8 @@ set_caps (GstBaseTransform *element, GstCaps *input, GstCaps *output)
   PfxCpuFilter *self = PFX_CPU_FILTER (element);
 
   self->keeps_caps = gst_caps_is_equal (input, output);
-  replace_pool (self, NULL);
-  return TRUE;
+  replace_pool (self, nullptr);
+  return true;
 }
 
 /* Any other meta would invite upstream to leave some of the picture, such as a
@@ -200,7 +200,7 @@ static void
 keep_only_video_meta (GstQuery *query)
 {
   for (guint i = gst_query_get_n_allocation_metas (query); i-- > 0;)
-    if (gst_query_parse_nth_allocation_meta (query, i, NULL) !=
+    if (gst_query_parse_nth_allocation_meta (query, i, nullptr) !=
         GST_VIDEO_META_API_TYPE)
       gst_query_remove_nth_allocation_meta (query, i);
 }
@@ -212,31 +212,31 @@ propose_allocation (
     GstBaseTransform *element, GstQuery *decision, GstQuery *query)
 {
   PfxCpuFilter *self = PFX_CPU_FILTER (element);
-  g_autoptr (GstCaps) caps = NULL;
-  g_autoptr (GstQuery) own = NULL;
+  g_autoptr (GstCaps) caps = nullptr;
+  g_autoptr (GstQuery) own = nullptr;
 
-  replace_pool (self, NULL);
+  replace_pool (self, nullptr);
   if (self->keeps_caps) {
-    gboolean answered = gst_pad_peer_query (element->srcpad, query);
+    bool answered = gst_pad_peer_query (element->srcpad, query);
 
     keep_only_video_meta (query);
     return answered;
   }
 
   caps = gst_pad_get_current_caps (element->srcpad);
-  own = gst_query_new_allocation (caps, FALSE);
+  own = gst_query_new_allocation (caps, false);
   if (gst_pad_peer_query (element->srcpad, own) &&
-      gst_query_find_allocation_meta (own, GST_VIDEO_META_API_TYPE, NULL))
-    gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
-  return TRUE;
+      gst_query_find_allocation_meta (own, GST_VIDEO_META_API_TYPE, nullptr))
+    gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, nullptr);
+  return true;
 }
 
 static gboolean
 sink_event (GstBaseTransform *element, GstEvent *event)
 {
-  gboolean starts_flush = GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_START;
-  gboolean handled = GST_BASE_TRANSFORM_CLASS (pfx_cpu_filter_parent_class)
-                         ->sink_event (element, event);
+  bool starts_flush = GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_START;
+  bool handled = GST_BASE_TRANSFORM_CLASS (pfx_cpu_filter_parent_class)
+                     ->sink_event (element, event);
 
   if (starts_flush)
     interrupt_pool (PFX_CPU_FILTER (element));
@@ -249,7 +249,7 @@ submit_input_buffer (
 {
   /* Downstream has changed, and may have another pool. */
   if (gst_pad_needs_reconfigure (element->srcpad))
-    replace_pool (PFX_CPU_FILTER (element), NULL);
+    replace_pool (PFX_CPU_FILTER (element), nullptr);
   return GST_BASE_TRANSFORM_CLASS (pfx_cpu_filter_parent_class)
       ->submit_input_buffer (element, is_discont, buffer);
 }
@@ -259,16 +259,16 @@ stop (GstBaseTransform *element)
 {
   PfxCpuFilter *self = PFX_CPU_FILTER (element);
 
-  replace_pool (self, NULL);
+  replace_pool (self, nullptr);
   g_clear_pointer (&self->renderer, pfx_renderer_free);
-  return TRUE;
+  return true;
 }
 
 static void
 pfx_cpu_filter_init (PfxCpuFilter *self)
 {
   /* Which only keeps the base class from making a pool of its own. */
-  gst_base_transform_set_in_place (GST_BASE_TRANSFORM (self), TRUE);
+  gst_base_transform_set_in_place (GST_BASE_TRANSFORM (self), true);
 }
 
 static void

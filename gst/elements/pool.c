@@ -2,14 +2,14 @@
 
 #include "elements/pool.h"
 
-#define CACHE_LINE 64
+constexpr gint CACHE_LINE = 64;
 
-static gboolean
+static bool
 activate (GstBufferPool *pool, GstCaps *caps, guint size, guint min_buffers,
-    guint max_buffers, gboolean with_video_meta)
+    guint max_buffers, bool with_video_meta)
 {
   GstStructure *config = gst_buffer_pool_get_config (pool);
-  GstAllocator *allocator = NULL;
+  GstAllocator *allocator = nullptr;
   GstAllocationParams params;
 
   gst_allocation_params_init (&params);
@@ -28,12 +28,12 @@ activate (GstBufferPool *pool, GstCaps *caps, guint size, guint min_buffers,
     if (!gst_buffer_pool_config_validate_params (
             config, caps, size, min_buffers, max_buffers)) {
       gst_structure_free (config);
-      return FALSE;
+      return false;
     }
     if (!gst_buffer_pool_set_config (pool, config))
-      return FALSE;
+      return false;
   }
-  return gst_buffer_pool_set_active (pool, TRUE);
+  return gst_buffer_pool_set_active (pool, true);
 }
 
 GstBufferPool *
@@ -41,22 +41,22 @@ pfx_pool_new (GstCaps *caps, const GstVideoInfo *info)
 {
   g_autoptr (GstBufferPool) pool = gst_video_buffer_pool_new ();
 
-  return activate (pool, caps, info->size, 0, 0, FALSE)
+  return activate (pool, caps, info->size, 0, 0, false)
       ? g_steal_pointer (&pool)
-      : NULL;
+      : nullptr;
 }
 
 GstBufferPool *
 pfx_pool_negotiate (GstPad *pad, const GstVideoInfo *info)
 {
   g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
-  g_autoptr (GstQuery) query = NULL;
-  g_autoptr (GstBufferPool) pool = NULL;
+  g_autoptr (GstQuery) query = nullptr;
+  g_autoptr (GstBufferPool) pool = nullptr;
   guint size = 0, min_buffers = 0, max_buffers = 0;
 
   if (!caps)
-    return NULL;
-  query = gst_query_new_allocation (caps, TRUE);
+    return nullptr;
+  query = gst_query_new_allocation (caps, true);
   if (gst_pad_peer_query (pad, query) &&
       gst_query_get_n_allocation_pools (query) > 0)
     gst_query_parse_nth_allocation_pool (
@@ -67,7 +67,7 @@ pfx_pool_negotiate (GstPad *pad, const GstVideoInfo *info)
   if (pool && !gst_buffer_pool_is_active (pool) &&
       activate (pool, caps, MAX (size, info->size), min_buffers, max_buffers,
           gst_query_find_allocation_meta (
-              query, GST_VIDEO_META_API_TYPE, NULL)))
+              query, GST_VIDEO_META_API_TYPE, nullptr)))
     return g_steal_pointer (&pool);
   return pfx_pool_new (caps, info);
 }
@@ -75,6 +75,6 @@ pfx_pool_negotiate (GstPad *pad, const GstVideoInfo *info)
 void
 pfx_pool_free (GstBufferPool *pool)
 {
-  gst_buffer_pool_set_active (pool, FALSE);
+  gst_buffer_pool_set_active (pool, false);
   gst_object_unref (pool);
 }

@@ -9,7 +9,7 @@
 
 #define DEFAULT_SLOT "blend-texture"
 /* Containers round timestamps, some to the millisecond. */
-#define TIME_TOLERANCE GST_MSECOND
+constexpr GstClockTimeDiff TIME_TOLERANCE = GST_MSECOND;
 
 enum {
   PROP_SLOT = 1,
@@ -21,19 +21,19 @@ struct _GstPostfxTexture {
 
   GstAggregatorPad *main_pad, *texture_pad;
   GstPadChainFunction chain; /* the aggregator's */
-  _Atomic gboolean both_are_seeking;
+  _Atomic bool both_are_seeking;
 
   /* Guarded by the object lock. */
   char *slot;
-  gboolean enabled;
+  bool enabled;
 
   /* The source pad's thread has these. */
   PfxFormat format;
   GstCaps *caps;
   GstBufferPool *copies;
   PfxImage *held;
-  gboolean holds_head; /* `held` is the first buffer in the queue */
-  _Atomic gboolean was_flushed;
+  bool holds_head; /* `held` is the first buffer in the queue */
+  _Atomic bool was_flushed;
 };
 
 G_DEFINE_TYPE (GstPostfxTexture, gst_postfx_texture, GST_TYPE_AGGREGATOR)
@@ -50,15 +50,16 @@ release_frame (gpointer data)
   g_free (frame);
 }
 
-static gboolean
+static bool
 is_from_bounded_pool (GstBuffer *buffer)
 {
   GstStructure *config =
-      buffer->pool ? gst_buffer_pool_get_config (buffer->pool) : NULL;
+      buffer->pool ? gst_buffer_pool_get_config (buffer->pool) : nullptr;
   guint max_buffers = 0;
 
   if (config) {
-    gst_buffer_pool_config_get_params (config, NULL, NULL, NULL, &max_buffers);
+    gst_buffer_pool_config_get_params (
+        config, nullptr, nullptr, nullptr, &max_buffers);
     gst_structure_free (config);
   }
   return max_buffers > 0;
@@ -68,40 +69,40 @@ static GstBuffer *
 copy_frame (GstPostfxTexture *self, GstBuffer *buffer)
 {
   const GstVideoInfo *info = &self->format.info;
-  g_autoptr (GstBuffer) copy = NULL;
+  g_autoptr (GstBuffer) copy = nullptr;
   GstVideoFrame from, to;
-  gboolean copied = FALSE;
+  bool copied = false;
 
   if (!self->copies)
     self->copies = pfx_pool_new (self->caps, info);
   if (!self->copies ||
-      gst_buffer_pool_acquire_buffer (self->copies, &copy, NULL) !=
+      gst_buffer_pool_acquire_buffer (self->copies, &copy, nullptr) !=
           GST_FLOW_OK ||
       !gst_video_frame_map (&from, info, buffer, GST_MAP_READ))
-    return NULL;
+    return nullptr;
   if (gst_video_frame_map (&to, info, copy, GST_MAP_WRITE)) {
     copied = gst_video_frame_copy (&to, &from);
     gst_video_frame_unmap (&to);
   }
   gst_video_frame_unmap (&from);
-  return copied ? g_steal_pointer (&copy) : NULL;
+  return copied ? g_steal_pointer (&copy) : nullptr;
 }
 
 /* A texture lives as long as the main frames that carry it, and an encoder
  * keeps dozens. That would starve a camera, so its frames are copied. */
-static gboolean
+static bool
 hold (GstPostfxTexture *self, GstBuffer *buffer)
 {
-  g_autoptr (GstBuffer) kept = NULL;
+  g_autoptr (GstBuffer) kept = nullptr;
   g_autofree GstVideoFrame *frame = g_new (GstVideoFrame, 1);
-  PfxImage mapped = { 0 };
+  PfxImage mapped = {};
 
   if (self->caps)
     kept = is_from_bounded_pool (buffer) ? copy_frame (self, buffer)
                                          : gst_buffer_ref (buffer);
   if (!kept ||
       !pfx_format_map (&self->format, kept, GST_MAP_READ, frame, &mapped))
-    return FALSE;
+    return false;
 
   gst_buffer_ref (kept);
   g_clear_pointer (&self->held, pfx_image_unref);
@@ -109,11 +110,11 @@ hold (GstPostfxTexture *self, GstBuffer *buffer)
       pfx_image_wrap (&mapped.layout, g_steal_pointer (&frame), release_frame);
   memcpy (self->held->data, mapped.data, sizeof mapped.data);
   memcpy (self->held->stride, mapped.stride, sizeof mapped.stride);
-  self->held->is_video = TRUE;
-  return TRUE;
+  self->held->is_video = true;
+  return true;
 }
 
-static gboolean
+static bool
 is_gap (GstBuffer *buffer)
 {
   return GST_BUFFER_FLAG_IS_SET (buffer, GST_BUFFER_FLAG_GAP) &&
@@ -155,9 +156,9 @@ find_span (GstAggregatorPad *pad, GstBuffer *buffer)
  * stays in the queue, so that the aggregator does not wait for the one after
  * it. */
 static GstFlowReturn
-advance_texture (GstPostfxTexture *self, Span frame, gboolean timeout)
+advance_texture (GstPostfxTexture *self, Span frame, bool timeout)
 {
-  gboolean is_timed = GST_CLOCK_STIME_IS_VALID (frame.start);
+  bool is_timed = GST_CLOCK_STIME_IS_VALID (frame.start);
   GstClockTimeDiff now = frame.start + TIME_TOLERANCE;
 
   for (;;) {
@@ -172,7 +173,7 @@ advance_texture (GstPostfxTexture *self, Span frame, gboolean timeout)
 
     /* After a seek, the old frame stands in only if no other comes. */
     if (self->was_flushed) {
-      self->was_flushed = self->holds_head = FALSE;
+      self->was_flushed = self->holds_head = false;
       g_clear_pointer (&self->held, pfx_image_unref);
     }
     span = find_span (self->texture_pad, buffer);
@@ -181,7 +182,7 @@ advance_texture (GstPostfxTexture *self, Span frame, gboolean timeout)
       return GST_FLOW_OK;
     if (!self->holds_head && !is_gap (buffer) && !hold (self, buffer)) {
       GST_ELEMENT_ERROR (self, STREAM, FORMAT,
-          ("Cannot map a frame of the texture stream."), (NULL));
+          ("Cannot map a frame of the texture stream."), (nullptr));
       return GST_FLOW_ERROR;
     }
     self->holds_head = is_timed && span.end > now;
@@ -197,10 +198,10 @@ advance_texture (GstPostfxTexture *self, Span frame, gboolean timeout)
 static GstBuffer *
 attach_texture (GstPostfxTexture *self, GstBuffer *buffer)
 {
-  g_autofree char *slot = NULL;
+  g_autofree char *slot = nullptr;
 
   GST_OBJECT_LOCK (self);
-  slot = self->enabled ? g_strdup (self->slot) : NULL;
+  slot = self->enabled ? g_strdup (self->slot) : nullptr;
   GST_OBJECT_UNLOCK (self);
   if (!slot || !self->held)
     return buffer;
@@ -236,7 +237,7 @@ aggregate (GstAggregator *aggregator, gboolean timeout)
     return flow;
 
   gst_aggregator_selected_samples (aggregator, GST_BUFFER_PTS (buffer),
-      GST_BUFFER_DTS (buffer), GST_BUFFER_DURATION (buffer), NULL);
+      GST_BUFFER_DTS (buffer), GST_BUFFER_DURATION (buffer), nullptr);
   /* Without the peeked reference, the frame can stay writable. */
   gst_clear_buffer (&buffer);
   buffer = gst_aggregator_pad_pop_buffer (self->main_pad);
@@ -275,7 +276,7 @@ get_next_time (GstAggregator *aggregator)
   return MAX (due, 0);
 }
 
-static gboolean
+static bool
 set_texture_caps (GstPostfxTexture *self, GstEvent *event)
 {
   GstCaps *caps;
@@ -283,19 +284,19 @@ set_texture_caps (GstPostfxTexture *self, GstEvent *event)
   gst_event_parse_caps (event, &caps);
   g_clear_pointer (&self->copies, pfx_pool_free);
   gst_caps_replace (
-      &self->caps, pfx_format_from_caps (&self->format, caps) ? caps : NULL);
-  return self->caps != NULL;
+      &self->caps, pfx_format_from_caps (&self->format, caps) ? caps : nullptr);
+  return self->caps != nullptr;
 }
 
-static gboolean
+static bool
 texture_event (GstPostfxTexture *self, GstEvent *event)
 {
-  gboolean handled = TRUE;
+  bool handled = true;
 
   switch (GST_EVENT_TYPE (event)) {
     case GST_EVENT_FLUSH_STOP:
-      self->was_flushed = TRUE;
-      G_GNUC_FALLTHROUGH;
+      self->was_flushed = true;
+      [[fallthrough]];
     case GST_EVENT_FLUSH_START:
     case GST_EVENT_STREAM_START:
     case GST_EVENT_SEGMENT:
@@ -325,7 +326,7 @@ mirror_flush (GstPostfxTexture *self, GstEvent *flush)
       aggregator, self->texture_pad, gst_event_ref (flush));
   if (GST_EVENT_TYPE (flush) != GST_EVENT_FLUSH_STOP)
     return;
-  self->holds_head = FALSE;
+  self->holds_head = false;
   for (guint i = 0; i < G_N_ELEMENTS (lost); i++) {
     GstEvent *event =
         gst_pad_get_sticky_event (GST_PAD (self->texture_pad), lost[i], 0);
@@ -369,13 +370,13 @@ sink_event (GstAggregator *aggregator, GstAggregatorPad *pad, GstEvent *event)
       if (!self->both_are_seeking)
         mirror_flush (self, event);
       if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP)
-        self->both_are_seeking = FALSE;
+        self->both_are_seeking = false;
       break;
     case GST_EVENT_CAPS:
       gst_event_parse_caps (event, &caps);
       gst_aggregator_set_src_caps (aggregator, caps);
       gst_event_unref (event);
-      return TRUE;
+      return true;
     case GST_EVENT_SEGMENT:
       gst_event_parse_segment (event, &segment);
       gst_aggregator_update_segment (aggregator, segment);
@@ -388,14 +389,14 @@ sink_event (GstAggregator *aggregator, GstAggregatorPad *pad, GstEvent *event)
   return parent_class->sink_event (aggregator, pad, event);
 }
 
-static gboolean
+static bool
 is_seekable (GstAggregatorPad *pad)
 {
   g_autoptr (GstQuery) query = gst_query_new_seeking (GST_FORMAT_TIME);
-  gboolean seekable = FALSE;
+  gboolean seekable = false;
 
   if (gst_pad_peer_query (GST_PAD (pad), query))
-    gst_query_parse_seeking (query, NULL, &seekable, NULL, NULL);
+    gst_query_parse_seeking (query, nullptr, &seekable, nullptr, nullptr);
   return seekable;
 }
 
@@ -407,24 +408,24 @@ src_event (GstAggregator *aggregator, GstEvent *event)
   if (GST_EVENT_TYPE (event) != GST_EVENT_SEEK ||
       !is_seekable (self->texture_pad) || !is_seekable (self->main_pad))
     return gst_pad_push_event (GST_PAD (self->main_pad), event);
-  self->both_are_seeking = TRUE;
+  self->both_are_seeking = true;
   if (parent_class->src_event (aggregator, event))
-    return TRUE;
-  self->both_are_seeking = FALSE;
-  return FALSE;
+    return true;
+  self->both_are_seeking = false;
+  return false;
 }
 
 static gboolean
 sink_query (GstAggregator *aggregator, GstAggregatorPad *pad, GstQuery *query)
 {
-  gboolean is_main = pad == GST_POSTFX_TEXTURE (aggregator)->main_pad;
+  bool is_main = pad == GST_POSTFX_TEXTURE (aggregator)->main_pad;
 
   if (GST_QUERY_TYPE (query) != GST_QUERY_ALLOCATION)
     return parent_class->sink_query (aggregator, pad, query);
   if (is_main)
     return gst_pad_peer_query (aggregator->srcpad, query);
-  gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
-  return TRUE;
+  gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, nullptr);
+  return true;
 }
 
 static gboolean
@@ -434,7 +435,7 @@ src_query (GstAggregator *aggregator, GstQuery *query)
     return parent_class->src_query (aggregator, query);
   if (gst_pad_peer_query (
           GST_PAD (GST_POSTFX_TEXTURE (aggregator)->main_pad), query))
-    return TRUE;
+    return true;
   return GST_QUERY_TYPE (query) == GST_QUERY_CAPS &&
       parent_class->src_query (aggregator, query);
 }
@@ -443,7 +444,7 @@ src_query (GstAggregator *aggregator, GstQuery *query)
 static gboolean
 negotiate (GstAggregator *aggregator)
 {
-  return TRUE;
+  return true;
 }
 
 static gboolean
@@ -454,9 +455,9 @@ stop (GstAggregator *aggregator)
   g_clear_pointer (&self->held, pfx_image_unref);
   g_clear_pointer (&self->copies, pfx_pool_free);
   gst_clear_caps (&self->caps);
-  self->holds_head = FALSE;
-  self->both_are_seeking = FALSE;
-  return TRUE;
+  self->holds_head = false;
+  self->both_are_seeking = false;
+  return true;
 }
 
 static void
@@ -508,7 +509,7 @@ static void
 gst_postfx_texture_init (GstPostfxTexture *self)
 {
   self->slot = g_strdup (DEFAULT_SLOT);
-  self->enabled = TRUE;
+  self->enabled = true;
   self->main_pad = add_sink_pad (self, "sink");
   self->texture_pad = add_sink_pad (self, "texture");
   GST_PAD_SET_PROXY_CAPS (self->main_pad);

@@ -7,8 +7,8 @@
 #include "render/memo.h"
 
 /* Drivers take minutes over more, with the pipeline standing still. */
-#define MAX_OPERATIONS 100000
-#define N_ORIGIN_WORDS 2
+constexpr gint MAX_OPERATIONS = 100'000;
+constexpr gint N_ORIGIN_WORDS = 2;
 
 typedef union {
   float real;
@@ -29,7 +29,7 @@ typedef struct {
 } Job;
 
 static void
-allocate (PfxImage *image, gboolean zeroed, gpointer data)
+allocate (PfxImage *image, bool zeroed, gpointer data)
 {
   PfxGlFrame *frame = data;
 
@@ -74,10 +74,10 @@ job_free (gpointer data)
 static void
 job_rest (gpointer job)
 {
-  ((Job *) job)->memo.valid = FALSE;
+  ((Job *) job)->memo.valid = false;
 }
 
-static gboolean
+static bool
 check_limit (guint needed, guint most, const char *what, GError **error)
 {
   if (needed > most)
@@ -88,7 +88,7 @@ check_limit (guint needed, guint most, const char *what, GError **error)
   return needed <= most;
 }
 
-static gboolean
+static bool
 check_limits (const PfxGlDevice *device, const PfxGlsl *glsl, GError **error)
 {
   return check_limit (
@@ -119,7 +119,7 @@ job_warm (gpointer job_data, const PfxPlan *plan, gpointer data)
   job->program = pfx_gl_program_begin (device, job->glsl->text->str);
 }
 
-static gboolean
+static bool
 set_up (Job *job, GError **error)
 {
   const GstGLFuncs *gl = job->device->gl;
@@ -127,7 +127,7 @@ set_up (Job *job, GError **error)
   guint n_words = GST_ROUND_UP_4 (N_ORIGIN_WORDS + job->glsl->uniforms->len);
 
   if (!pfx_gl_program_await (job->device, job->program, error))
-    return FALSE;
+    return false;
   gl->UseProgram (job->program);
   for (guint i = 0; i < job->glsl->units->len; i++) {
     g_autofree char *name = g_strdup_printf ("unit%u", i);
@@ -136,14 +136,14 @@ set_up (Job *job, GError **error)
   }
   job->words = g_new0 (Word, n_words);
   job->buffer_size = n_words * sizeof (Word);
-  return TRUE;
+  return true;
 }
 
 /* Returns whether that is a change. */
-static gboolean
+static bool
 set_word (Word *word, Word value)
 {
-  gboolean changes = word->whole != value.whole;
+  bool changes = word->whole != value.whole;
 
   *word = value;
   return changes;
@@ -153,7 +153,7 @@ static void
 bind_uniforms (Job *job, const PfxPlan *plan, const PfxGlTextures *input)
 {
   const GstGLFuncs *gl = job->device->gl;
-  gboolean changed = !job->buffer;
+  bool changed = !job->buffer;
   Word *word = job->words;
 
   for (guint i = 0; i < N_ORIGIN_WORDS; i++)
@@ -184,7 +184,7 @@ bind_textures (const Job *job, const PfxPlan *plan, const PfxImage *images,
 
   for (guint i = job->glsl->units->len; i-- > 0;) {
     PfxGlslUnit unit = g_array_index (job->glsl->units, PfxGlslUnit, i);
-    const PfxGlTextures *textures = NULL;
+    const PfxGlTextures *textures = nullptr;
 
     if (images)
       textures = pfx_plan_image (plan, unit.image)->role == PFX_ROLE_TEXTURE
@@ -211,7 +211,7 @@ fix_size (const PfxGlDevice *device, GLuint texture, GLenum format,
     const PfxLayout *layout)
 {
   const GstGLFuncs *gl = device->gl;
-  GLint is_fixed = FALSE;
+  GLint is_fixed = false;
 
   gl->BindTexture (GL_TEXTURE_2D, texture);
   gl->GetTexParameteriv (GL_TEXTURE_2D, GL_TEXTURE_IMMUTABLE_FORMAT, &is_fixed);
@@ -228,10 +228,10 @@ dispatch (const Job *job, const PfxPlanImage *image, GLuint texture)
   const gint *group = job->device->group_size;
   GLenum format = format_of (job->device, image);
 
-  compute->BindImageTexture (0, texture, 0, FALSE, 0, GL_WRITE_ONLY, format);
+  compute->BindImageTexture (0, texture, 0, false, 0, GL_WRITE_ONLY, format);
   compute->DispatchCompute ((job->stage->columns - 1) / group[0] + 1,
       (job->stage->rows - 1) / group[1] + 1, 1);
-  compute->BindImageTexture (0, 0, 0, FALSE, 0, GL_WRITE_ONLY, format);
+  compute->BindImageTexture (0, 0, 0, false, 0, GL_WRITE_ONLY, format);
   compute->Barrier (image->role == PFX_ROLE_OUTPUT
           ? GL_ALL_BARRIER_BITS
           : GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
@@ -254,9 +254,9 @@ draw (const PfxGlDevice *device, const PfxLayout *layout, GLuint texture)
   pfx_gl_device_aim (device, 0);
 }
 
-static gboolean
+static bool
 job_run (gpointer job_data, const PfxPlan *plan, const PfxImage *images,
-    gboolean in_place, gpointer data)
+    bool in_place, gpointer data)
 {
   Job *job = job_data;
   PfxGlFrame *frame = data;
@@ -264,10 +264,10 @@ job_run (gpointer job_data, const PfxPlan *plan, const PfxImage *images,
   const PfxImage *result = &images[job->stage->image];
 
   if (frame->error || (!job->words && !set_up (job, &frame->error)))
-    return FALSE;
+    return false;
   if (image->role == PFX_ROLE_TARGET &&
       !pfx_memo_update (&job->memo, plan, images, 0))
-    return FALSE;
+    return false;
 
   GLuint texture = ((const PfxGlTextures *) result->owner)->names[0];
   if (image->role == PFX_ROLE_OUTPUT && job->device->computes &&
@@ -281,8 +281,8 @@ job_run (gpointer job_data, const PfxPlan *plan, const PfxImage *images,
     dispatch (job, image, texture);
   else
     draw (job->device, &result->layout, texture);
-  bind_textures (job, plan, NULL, NULL);
-  return TRUE;
+  bind_textures (job, plan, nullptr, nullptr);
+  return true;
 }
 
 const PfxBackend pfx_gl_backend = {

@@ -2,33 +2,33 @@
 
 #include "gl/device.h"
 
-#define DESKTOP_APIS (GST_GL_API_OPENGL | GST_GL_API_OPENGL3)
+constexpr GstGLAPI DESKTOP_APIS = GST_GL_API_OPENGL | GST_GL_API_OPENGL3;
 
 /* In smaller work groups, a fast GPU spends most of its time starting them. */
-#define GROUP_SIDE 16
+constexpr gint GROUP_SIDE = 16;
 
 #define LOOK_UP(context, function, name) \
   ((function) = gst_gl_context_get_proc_address (context, name))
 
-gboolean
+bool
 pfx_gl_context_check (GstGLContext *context, GError **error)
 {
-  gboolean is_es = gst_gl_context_get_gl_api (context) & GST_GL_API_GLES2;
+  bool is_es = gst_gl_context_get_gl_api (context) & GST_GL_API_GLES2;
   gint major, minor;
 
   if (gst_gl_context_check_gl_version (context, DESKTOP_APIS, 3, 3) ||
       gst_gl_context_check_gl_version (context, GST_GL_API_GLES2, 3, 0))
-    return TRUE;
+    return true;
 
   gst_gl_context_get_gl_version (context, &major, &minor);
   g_set_error (error, GST_GL_CONTEXT_ERROR, GST_GL_CONTEXT_ERROR_OLD_LIBS,
       "The effects need OpenGL 3.3 or OpenGL ES 3.0, but this is OpenGL%s "
       "%d.%d",
       is_es ? " ES" : "", major, minor);
-  return FALSE;
+  return false;
 }
 
-gboolean
+bool
 pfx_gl_context_can_compute (GstGLContext *context)
 {
   /* Without the extension, OpenGL ES cannot store ten bits. */
@@ -54,8 +54,7 @@ init_compute (PfxGlDevice *device)
 }
 
 void
-pfx_gl_device_init (
-    PfxGlDevice *device, GstGLContext *context, gboolean computes)
+pfx_gl_device_init (PfxGlDevice *device, GstGLContext *context, bool computes)
 {
   const GstGLFuncs *gl = context->gl_vtable;
 

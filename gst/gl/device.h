@@ -26,19 +26,19 @@ typedef struct {
   void (GSTGLAPI *ClearBufferuiv) (GLenum, GLint, const GLuint *);
   PfxGlComputeFuncs compute;
 
-  gboolean is_es;
-  gboolean computes; /* stages are compute shaders, not fragment shaders */
+  bool is_es;
+  bool computes; /* stages are compute shaders, not fragment shaders */
   gint max_side, max_textures, max_uniform_bytes;
   gint group_size[2]; /* in pixels */
   GLuint framebuffer, vertex_array;
 } PfxGlDevice;
 
 /* Fails unless it is at least OpenGL 3.3 or OpenGL ES 3.0. */
-gboolean pfx_gl_context_check (GstGLContext *context, GError **error);
-gboolean pfx_gl_context_can_compute (GstGLContext *context);
+[[nodiscard]] bool pfx_gl_context_check (GstGLContext *context, GError **error);
+bool pfx_gl_context_can_compute (GstGLContext *context);
 
 void pfx_gl_device_init (
-    PfxGlDevice *device, GstGLContext *context, gboolean computes);
+    PfxGlDevice *device, GstGLContext *context, bool computes);
 void pfx_gl_device_clear (PfxGlDevice *device);
 
 /* A function such as glDeleteTextures (). */

@@ -15,7 +15,6 @@
   "format = (string) { RGBA, RGB10A2_LE }, " PFX_CAPS_SIZE \
   ", texture-target = (string) 2D"
 
-#define PFX_TYPE_GL_FILTER (pfx_gl_filter_get_type ())
 G_DECLARE_FINAL_TYPE (
     PfxGlFilter, pfx_gl_filter, PFX, GL_FILTER, GstGLBaseFilter)
 
@@ -36,7 +35,7 @@ typedef struct {
   GstBuffer *input, *output;
   GString *log;
   GError **error;
-  gboolean mapped;
+  bool mapped, drawn;
 } Drawing;
 
 static gboolean
@@ -49,14 +48,14 @@ transform_meta (GstBaseTransform *element, GstBuffer *output, GstMeta *meta,
 }
 
 /* Finds the texture that holds the picture. */
-static gboolean
+static bool
 map (GstGLContext *context, const PfxFormat *format, GstBuffer *buffer,
     GstMapFlags flags, GstMapInfo *mapping, PfxGlTextures *textures)
 {
   const GstVideoCropMeta *crop = pfx_format_find_crop (format, buffer);
   GstMemory *memory = gst_buffer_n_memory (buffer) > 0
       ? gst_buffer_peek_memory (buffer, 0)
-      : NULL;
+      : nullptr;
   GstGLMemory *texture = (GstGLMemory *) memory;
 
   if (!gst_is_gl_memory (memory) ||
@@ -65,11 +64,11 @@ map (GstGLContext *context, const PfxFormat *format, GstBuffer *buffer,
       gst_gl_memory_get_texture_width (texture) < format->layout.width ||
       gst_gl_memory_get_texture_height (texture) < format->layout.height ||
       !gst_memory_map (memory, mapping, flags | GST_MAP_GL))
-    return FALSE;
+    return false;
 
   *textures = (PfxGlTextures){ { gst_gl_memory_get_texture_id (texture) },
     { crop ? (gint) crop->x : 0, crop ? (gint) crop->y : 0 } };
-  return TRUE;
+  return true;
 }
 
 /* All of it is in one call, as a call to this thread costs as much time as a
@@ -90,7 +89,8 @@ draw (GstGLContext *context, gpointer data)
   if (d->mapped) {
     if (ready)
       gst_gl_sync_meta_wait (ready, context);
-    pfx_gl_renderer_run (d->renderer, &source, &destination, d->log, d->error);
+    d->drawn = pfx_gl_renderer_run (
+        d->renderer, &source, &destination, d->log, d->error);
     gst_memory_unmap (to.memory, &to);
     if (done)
       gst_gl_sync_meta_set_sync_point (done, context);
@@ -103,13 +103,13 @@ render_apart (PfxGlFilter *self, GstGLContext *context, const PfxJob *job,
     GstBuffer **buffer, GString *log, GError **error)
 {
   GstBaseTransform *element = GST_BASE_TRANSFORM (self);
-  g_autoptr (GstBuffer) output = NULL;
+  g_autoptr (GstBuffer) output = nullptr;
   GstFlowReturn flow;
 
   self->job = job;
   flow = GST_BASE_TRANSFORM_GET_CLASS (self)->prepare_output_buffer (
       element, *buffer, &output);
-  self->job = NULL;
+  self->job = nullptr;
   if (flow != GST_FLOW_OK)
     return flow;
 
@@ -119,8 +119,8 @@ render_apart (PfxGlFilter *self, GstGLContext *context, const PfxJob *job,
     GST_ELEMENT_ERROR (self, STREAM, FORMAT,
         ("A buffer is not a %dx%d texture that this GL context can use.",
             job->scene.input.width, job->scene.input.height),
-        (NULL));
-  if (!drawing.mapped || *error)
+        (nullptr));
+  if (!drawing.drawn)
     return GST_FLOW_ERROR;
   gst_buffer_replace (buffer, output);
   return GST_FLOW_OK;
@@ -141,7 +141,7 @@ render (GstBaseTransform *element, const PfxJob *job, GstBuffer **buffer,
   g_autoptr (GstGLContext) context =
       gst_gl_base_filter_get_gl_context (GST_GL_BASE_FILTER (self));
   g_autoptr (GString) log =
-      pfx_plans_are_wanted () ? g_string_new (NULL) : NULL;
+      pfx_plans_are_wanted () ? g_string_new (nullptr) : nullptr;
   GstFlowReturn flow = GST_FLOW_OK;
 
   if (!context)
@@ -172,13 +172,13 @@ forget (GstBaseTransform *element)
     pfx_gl_renderer_reset (self->renderer);
 }
 
-static gboolean
+static bool
 can_use_pool (GstGLContext *context, GstBufferPool *offered)
 {
   /* An active pool cannot be configured, and is the one that upstream fills. */
   if (!GST_IS_GL_BUFFER_POOL (offered) || gst_buffer_pool_is_active (offered) ||
       GST_GL_BUFFER_POOL (offered)->context->display != context->display)
-    return FALSE;
+    return false;
   /* On OpenGL ES, a texture is given new storage before a compute shader fills
    * it. */
   return !(gst_gl_context_get_gl_api (context) & GST_GL_API_GLES2 &&
@@ -189,17 +189,17 @@ static gboolean
 decide_allocation (GstBaseTransform *element, GstQuery *query)
 {
   GstGLBaseFilter *filter = GST_GL_BASE_FILTER (element);
-  g_autoptr (GstBufferPool) offered = NULL, pool = NULL;
-  g_autoptr (GstGLContext) context = NULL;
+  g_autoptr (GstBufferPool) offered = nullptr, pool = nullptr;
+  g_autoptr (GstGLContext) context = nullptr;
   guint size = 0, min_buffers = 0, max_buffers = 0;
   GstCaps *caps;
 
-  gst_query_parse_allocation (query, &caps, NULL);
+  gst_query_parse_allocation (query, &caps, nullptr);
   if (!caps || !gst_gl_base_filter_find_gl_context (filter))
-    return FALSE;
+    return false;
   context = gst_gl_base_filter_get_gl_context (filter);
   if (gst_query_get_n_allocation_pools (query) == 0)
-    gst_query_add_allocation_pool (query, NULL, 0, 0, 0);
+    gst_query_add_allocation_pool (query, nullptr, 0, 0, 0);
   gst_query_parse_nth_allocation_pool (
       query, 0, &offered, &size, &min_buffers, &max_buffers);
   pool = can_use_pool (context, offered) ? gst_object_ref (offered)
@@ -224,28 +224,28 @@ propose_allocation (
 {
   g_autoptr (GstGLContext) context =
       gst_gl_base_filter_get_gl_context (GST_GL_BASE_FILTER (element));
-  g_autoptr (GstBufferPool) pool = NULL;
+  g_autoptr (GstBufferPool) pool = nullptr;
   gboolean wants_pool;
   GstVideoInfo info;
   GstCaps *caps;
 
   gst_query_parse_allocation (query, &caps, &wants_pool);
   if (!context || !caps || !gst_video_info_from_caps (&info, caps))
-    return FALSE;
+    return false;
   if (wants_pool)
     pool = gst_gl_buffer_pool_new (context);
   gst_query_add_allocation_pool (query, pool, info.size, 0, 0);
-  gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
-  gst_query_add_allocation_meta (query, GST_GL_SYNC_META_API_TYPE, NULL);
-  return TRUE;
+  gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, nullptr);
+  gst_query_add_allocation_meta (query, GST_GL_SYNC_META_API_TYPE, nullptr);
+  return true;
 }
 
 static gboolean
 answer_query (
     GstBaseTransform *element, GstPadDirection direction, GstQuery *query)
 {
-  gboolean answered = GST_BASE_TRANSFORM_CLASS (pfx_gl_filter_parent_class)
-                          ->query (element, direction, query);
+  bool answered = GST_BASE_TRANSFORM_CLASS (pfx_gl_filter_parent_class)
+                      ->query (element, direction, query);
 
   if (answered && direction == GST_PAD_SINK &&
       GST_QUERY_TYPE (query) == GST_QUERY_CAPS)
@@ -256,11 +256,11 @@ answer_query (
 static gboolean
 gl_start (GstGLBaseFilter *filter)
 {
-  g_autoptr (GError) error = NULL;
+  g_autoptr (GError) error = nullptr;
 
   if (!pfx_gl_context_check (filter->context, &error))
     GST_ELEMENT_ERROR (
-        filter, RESOURCE, NOT_FOUND, ("%s", error->message), (NULL));
+        filter, RESOURCE, NOT_FOUND, ("%s", error->message), (nullptr));
   return !error;
 }
 
@@ -271,7 +271,7 @@ set_context (GstElement *element, GstContext *given)
 {
   GstGLBaseFilter *filter = GST_GL_BASE_FILTER (element);
   g_autoptr (GstGLContext) before = gst_gl_base_filter_get_gl_context (filter);
-  g_autoptr (GstGLContext) after = NULL;
+  g_autoptr (GstGLContext) after = nullptr;
 
   GST_ELEMENT_CLASS (pfx_gl_filter_parent_class)->set_context (element, given);
   after = gst_gl_base_filter_get_gl_context (filter);

@@ -56,7 +56,7 @@ typedef struct {
   PfxGlStorage storage;
 } Group;
 
-static gboolean
+static bool
 lie_together (const Group *group, guint a, guint b)
 {
   return group->layout->channels[a].size && group->layout->channels[b].size &&
@@ -78,7 +78,7 @@ find_group (const PfxGlslWriter *writer, guint index)
 }
 
 static guint
-find_unit (PfxGlslWriter *writer, PfxGlslUnit wanted, gboolean normalized)
+find_unit (PfxGlslWriter *writer, PfxGlslUnit wanted, bool normalized)
 {
   GArray *units = writer->glsl->units;
 
@@ -95,7 +95,7 @@ find_unit (PfxGlslWriter *writer, PfxGlslUnit wanted, gboolean normalized)
 }
 
 static void
-append_code (GString *text, const PfxChannel *channel, gboolean normalized,
+append_code (GString *text, const PfxChannel *channel, bool normalized,
     const char *component)
 {
   guint top = (guint) (((guint64) 1 << channel->depth) - 1);
@@ -115,7 +115,7 @@ define_load (PfxGlslWriter *writer, const Group *group, const char *name)
 {
   guint index = group->storage.channels[group->leader].plane;
   const PfxGlPlane *plane = &group->storage.planes[index];
-  gboolean in_pairs =
+  bool in_pairs =
       group->storage.channels[group->leader].step < plane->n_components;
   guint unit = find_unit (
       writer, (PfxGlslUnit){ group->image, index }, plane->normalized);
@@ -205,7 +205,7 @@ pfx_glsl_append_read (PfxGlslWriter *writer, GString *text, const PfxNode *read)
       g_string_append_printf (text, " * %u.0 + ", PFX_SCAN_STRIDE (read));
     else if (i > 1)
       g_string_append (text, ", ");
-    pfx_glsl_append_name (text, read->args[i], NULL);
+    pfx_glsl_append_name (text, read->args[i], nullptr);
   }
   g_string_append_c (text, ')');
 }

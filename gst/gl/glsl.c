@@ -89,7 +89,7 @@ pfx_glsl_append_name (GString *text, const PfxNode *node, gpointer unused)
         text, "%c%u", pfx_is_uniform (node) ? 'u' : 'n', node->id);
 }
 
-static gboolean
+static bool
 is_at_hand (const PfxNode *node, gpointer data)
 {
   const Shader *shader = data;
@@ -103,7 +103,7 @@ is_at_hand (const PfxNode *node, gpointer data)
 static void
 append_read (Shader *shader, const PfxNode *node, GHashTable *texels)
 {
-  g_autoptr (GString) call = g_string_new (NULL);
+  g_autoptr (GString) call = g_string_new (nullptr);
   const PfxNode *first;
 
   pfx_glsl_append_read (&shader->writer, call, node);
@@ -126,7 +126,7 @@ append_operation (GString *body, const PfxNode *node)
   if (node->op == PFX_OP_X || node->op == PFX_OP_Y)
     g_string_append (body, node->op == PFX_OP_X ? "at.x" : "at.y");
   else
-    pfx_print_operation (body, node, pfx_glsl_append_name, NULL);
+    pfx_print_operation (body, node, pfx_glsl_append_name, nullptr);
   g_string_append (body, ";\n");
 }
 
@@ -136,7 +136,7 @@ append_nodes (Shader *shader, PfxNode *const *roots, guint n_roots)
 {
   GPtrArray *order = pfx_graph_order (roots, n_roots, is_at_hand, shader);
   g_autoptr (GHashTable) texels =
-      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, nullptr);
   PfxGlsl *glsl = shader->writer.glsl;
 
   for (guint i = 0; i < order->len; i++) {
@@ -165,7 +165,7 @@ append_block (Shader *shader, const PfxBlock *block)
     if (!block->samples[c][0][0])
       continue;
     g_string_append_printf (shader->body, "  codes.%c = ", "xyzw"[c]);
-    pfx_glsl_append_name (shader->body, block->samples[c][0][0], NULL);
+    pfx_glsl_append_name (shader->body, block->samples[c][0][0], nullptr);
     g_string_append (shader->body, ";\n");
   }
 }
@@ -178,7 +178,7 @@ append_gated (Shader *shader, const PfxStage *stage)
   for (guint i = 0; i < before->len; i++)
     g_hash_table_add (shader->outside, before->pdata[i]);
   g_string_append (shader->body, "  if (");
-  pfx_glsl_append_name (shader->body, stage->gate, NULL);
+  pfx_glsl_append_name (shader->body, stage->gate, nullptr);
   g_string_append (shader->body, ") {\n");
   append_block (shader, &stage->block);
   g_string_append (shader->body, "  } else {\n");
@@ -293,19 +293,19 @@ pfx_glsl_new (const PfxGlDevice *device, const PfxPlan *plan,
     const PfxStage *stage, PfxField field)
 {
   PfxGlsl *glsl = g_new0 (PfxGlsl, 1);
-  g_autoptr (GString) functions = g_string_new (NULL);
-  g_autoptr (GString) body = g_string_new (NULL);
+  g_autoptr (GString) functions = g_string_new (nullptr);
+  g_autoptr (GString) body = g_string_new (nullptr);
   g_autoptr (GHashTable) defined =
-      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr (GHashTable) uniforms = g_hash_table_new (NULL, NULL);
-  g_autoptr (GHashTable) outside = g_hash_table_new (NULL, NULL);
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, nullptr);
+  g_autoptr (GHashTable) uniforms = g_hash_table_new (nullptr, nullptr);
+  g_autoptr (GHashTable) outside = g_hash_table_new (nullptr, nullptr);
   Shader shader = { { device, plan, field, glsl, functions, defined }, body,
     uniforms, outside };
 
   /* Only subsampled frames have larger blocks. */
   g_assert (stage->block_width == 1 && stage->block_height == 1);
   glsl->uniforms = g_ptr_array_new ();
-  glsl->units = g_array_new (FALSE, FALSE, sizeof (PfxGlslUnit));
+  glsl->units = g_array_new (false, false, sizeof (PfxGlslUnit));
   if (stage->gate)
     append_gated (&shader, stage);
   else
@@ -317,7 +317,7 @@ pfx_glsl_new (const PfxGlDevice *device, const PfxPlan *plan,
 void
 pfx_glsl_free (PfxGlsl *glsl)
 {
-  g_string_free (glsl->text, TRUE);
+  g_string_free (glsl->text, true);
   g_ptr_array_unref (glsl->uniforms);
   g_array_unref (glsl->units);
   g_free (glsl);
@@ -331,5 +331,5 @@ pfx_glsl_vertex_shader (const PfxGlDevice *device)
       "  vec2 corner = vec2 (gl_VertexID & 1, gl_VertexID >> 1);\n"
       "  gl_Position = vec4 (4.0 * corner - 1.0, 0.0, 1.0);\n"
       "}\n",
-      NULL);
+      nullptr);
 }

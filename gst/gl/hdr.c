@@ -12,7 +12,7 @@ find_feeder (GstPad *source)
   g_auto (GValue) link = G_VALUE_INIT;
 
   if (!links || gst_iterator_next (links, &link) != GST_ITERATOR_OK)
-    return NULL;
+    return nullptr;
   return gst_pad_get_peer (g_value_get_object (&link));
 }
 
@@ -26,13 +26,13 @@ find_unconverted_caps (GstPad *sink)
   while (source) {
     g_autoptr (GstElement) element = gst_pad_get_parent_element (source);
     GstElementFactory *factory =
-        element ? gst_element_get_factory (element) : NULL;
+        element ? gst_element_get_factory (element) : nullptr;
     GstPad *feeder;
 
     if (element &&
         (pfx_element_type_get_kind (G_OBJECT_TYPE (element)) ||
             (!GST_IS_BIN (element) && element->numsinkpads != 1)))
-      return NULL;
+      return nullptr;
     feeder = find_feeder (source);
     gst_object_unref (source);
     source = feeder;
@@ -40,15 +40,15 @@ find_unconverted_caps (GstPad *sink)
         g_str_equal (GST_OBJECT_NAME (factory), "glcolorconvert"))
       return gst_pad_get_current_caps (source);
   }
-  return NULL;
+  return nullptr;
 }
 
 void
 pfx_gl_ask_for_hdr (GstPad *sink, GstQuery *query)
 {
   g_autoptr (GstCaps) given = find_unconverted_caps (sink);
-  g_autoptr (GstCaps) deep = NULL, tagged = NULL, narrowed = NULL;
-  g_autofree char *colorimetry = NULL;
+  g_autoptr (GstCaps) deep = nullptr, tagged = nullptr, narrowed = nullptr;
+  g_autofree char *colorimetry = nullptr;
   GstCaps *allowed;
   GstVideoInfo info;
 
@@ -61,10 +61,10 @@ pfx_gl_ask_for_hdr (GstPad *sink, GstQuery *query)
   info.colorimetry.matrix = GST_VIDEO_COLOR_MATRIX_RGB;
   colorimetry = gst_video_colorimetry_to_string (&info.colorimetry);
   tagged = gst_caps_new_simple (
-      "video/x-raw", "colorimetry", G_TYPE_STRING, colorimetry, NULL);
+      "video/x-raw", "colorimetry", G_TYPE_STRING, colorimetry, nullptr);
   gst_caps_set_features_simple (tagged, gst_caps_features_new_any ());
   deep = gst_caps_copy (tagged);
-  gst_caps_set_simple (deep, "format", G_TYPE_STRING, "RGB10A2_LE", NULL);
+  gst_caps_set_simple (deep, "format", G_TYPE_STRING, "RGB10A2_LE", nullptr);
 
   /* Whatever the pipeline insists on still holds. */
   gst_query_parse_caps_result (query, &allowed);

@@ -4,14 +4,14 @@
 
 #include "gl/glsl.h"
 
-#define LOG_SIZE 1024
+constexpr gint LOG_SIZE = 1024;
 
 static void
 attach (const GstGLFuncs *gl, GLuint program, GLenum kind, const char *text)
 {
   GLuint shader = gl->CreateShader (kind);
 
-  gl->ShaderSource (shader, 1, &text, NULL);
+  gl->ShaderSource (shader, 1, &text, nullptr);
   gl->CompileShader (shader);
   gl->AttachShader (program, shader);
   /* It lives as long as the program. */
@@ -36,25 +36,25 @@ pfx_gl_program_begin (const PfxGlDevice *device, const char *text)
   return program;
 }
 
-gboolean
+bool
 pfx_gl_program_await (const PfxGlDevice *device, GLuint program, GError **error)
 {
   const GstGLFuncs *gl = device->gl;
   char logs[3][LOG_SIZE] = { "" };
   GLuint shaders[2];
-  GLint linked = FALSE, n_shaders = 0;
+  GLint linked = false, n_shaders = 0;
 
   gl->GetProgramiv (program, GL_LINK_STATUS, &linked);
   if (linked)
-    return TRUE;
+    return true;
 
   gl->GetAttachedShaders (program, 2, &n_shaders, shaders);
   for (gint i = 0; i < n_shaders; i++)
-    gl->GetShaderInfoLog (shaders[i], LOG_SIZE, NULL, logs[i]);
-  gl->GetProgramInfoLog (program, LOG_SIZE, NULL, logs[2]);
+    gl->GetShaderInfoLog (shaders[i], LOG_SIZE, nullptr, logs[i]);
+  gl->GetProgramInfoLog (program, LOG_SIZE, nullptr, logs[2]);
   g_set_error (error, GST_GLSL_ERROR, GST_GLSL_ERROR_LINK,
       "The GPU's driver refused a pass: %s%s%s", logs[0], logs[1], logs[2]);
-  return FALSE;
+  return false;
 }
 
 static void

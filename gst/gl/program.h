@@ -9,6 +9,6 @@
 
 /* `text` is the kind of shader that the device uses. */
 GLuint pfx_gl_program_begin (const PfxGlDevice *device, const char *text);
-gboolean pfx_gl_program_await (
+[[nodiscard]] bool pfx_gl_program_await (
     const PfxGlDevice *device, GLuint program, GError **error);
 void pfx_gl_program_delete (const PfxGlDevice *device, GLuint program);

@@ -8,20 +8,20 @@
 #include "gl/renderer.h"
 #include "host/messages.h"
 
-#define SIDE 512
-#define N_ROUNDS 4
-#define FRAMES_PER_ROUND 4
-#define CLEAR_LEAD 1.25
+constexpr gint SIDE = 512;
+constexpr gint N_ROUNDS = 4;
+constexpr gint FRAMES_PER_ROUND = 4;
+constexpr double CLEAR_LEAD = 1.25;
 
 /* The best round's microseconds to copy frames, which an empty scene does. */
 static gint64
-time_copies (GstGLContext *context, gboolean computes)
+time_copies (GstGLContext *context, bool computes)
 {
   g_autoptr (PfxGlRenderer) renderer = pfx_gl_renderer_new (context, computes);
   const PfxGlDevice *device = pfx_gl_renderer_get_device (renderer);
   PfxLayout layout = pfx_gl_frame_layout (SIDE, SIDE);
   PfxScene scene = { layout, layout, .pixel_aspect = 1 };
-  g_autoptr (GError) error = NULL;
+  g_autoptr (GError) error = nullptr;
   g_autoptr (PfxGlTextures) from =
       pfx_gl_textures_new (device, PFX_ROLE_INPUT, &layout, &error);
   g_autoptr (PfxGlTextures) to =
@@ -30,12 +30,13 @@ time_copies (GstGLContext *context, gboolean computes)
   guint culprit;
 
   if (!error)
-    pfx_gl_renderer_prepare (renderer, &scene, NULL, &culprit, &error);
+    pfx_gl_renderer_prepare (renderer, &scene, nullptr, &culprit, &error);
   for (guint round = 0; round < N_ROUNDS && !error; round++) {
     gint64 start = g_get_monotonic_time ();
 
-    for (guint i = 0; i < FRAMES_PER_ROUND && !error; i++)
-      pfx_gl_renderer_run (renderer, from, to, NULL, &error);
+    for (guint i = 0; i < FRAMES_PER_ROUND; i++)
+      if (!pfx_gl_renderer_run (renderer, from, to, nullptr, &error))
+        break;
     device->gl->Finish ();
     if (!error)
       best = MIN (best, g_get_monotonic_time () - start);
@@ -55,19 +56,19 @@ choose (GstGLContext *context, gpointer data)
   if (g_strcmp0 (kind, "compute") != 0 && g_strcmp0 (kind, "fragment") != 0)
     kind = g_object_get_data (G_OBJECT (context), key);
   if (!kind) {
-    double fragment = (double) time_copies (context, FALSE);
-    double compute = (double) time_copies (context, TRUE);
+    double fragment = (double) time_copies (context, false);
+    double compute = (double) time_copies (context, true);
 
     kind = compute * CLEAR_LEAD < fragment ? "compute" : "fragment";
     g_object_set_data (G_OBJECT (context), key, (gpointer) kind);
   }
-  *(gboolean *) data = g_str_equal (kind, "compute");
+  *(bool *) data = g_str_equal (kind, "compute");
 }
 
-gboolean
+bool
 pfx_gl_context_prefers_compute (GstGLContext *context)
 {
-  gboolean computes = FALSE;
+  bool computes = false;
 
   if (pfx_gl_context_can_compute (context))
     gst_gl_context_thread_add (context, choose, &computes);

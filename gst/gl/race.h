@@ -8,4 +8,4 @@
 
 /* On any thread. Measured once for each context, unless POSTFX_GL_SHADERS names
  * the kind. */
-gboolean pfx_gl_context_prefers_compute (GstGLContext *context);
+bool pfx_gl_context_prefers_compute (GstGLContext *context);

@@ -14,7 +14,7 @@ struct PfxGlRenderer {
 };
 
 PfxGlRenderer *
-pfx_gl_renderer_new (GstGLContext *context, gboolean computes)
+pfx_gl_renderer_new (GstGLContext *context, bool computes)
 {
   PfxGlRenderer *renderer = g_new0 (PfxGlRenderer, 1);
 
@@ -75,8 +75,8 @@ copy_plan_new (const PfxLayout *layout)
         pfx_channel (graph, c, PFX_ON_VIDEO, (PfxRange){ 0, G_MAXUINT16 }),
         pfx_position (graph, PFX_OP_X, layout->width),
         pfx_position (graph, PFX_OP_Y, layout->height));
-  plan->images = g_array_new (FALSE, FALSE, sizeof (PfxPlanImage));
-  plan->stages = g_array_new (FALSE, FALSE, sizeof (PfxStage));
+  plan->images = g_array_new (false, false, sizeof (PfxPlanImage));
+  plan->stages = g_array_new (false, false, sizeof (PfxStage));
   g_array_append_vals (plan->images, images, G_N_ELEMENTS (images));
   g_array_append_val (plan->stages, stage);
   return plan;
@@ -119,7 +119,7 @@ run_parts (PfxGlRenderer *renderer, const PfxImage *from, const PfxImage *to)
   }
 }
 
-gboolean
+bool
 pfx_gl_renderer_run (PfxGlRenderer *renderer, const PfxGlTextures *source,
     const PfxGlTextures *destination, GString *log, GError **error)
 {
@@ -138,7 +138,7 @@ pfx_gl_renderer_run (PfxGlRenderer *renderer, const PfxGlTextures *source,
     /* A history may have missed its frame, or have no memory. */
     pfx_gl_renderer_reset (renderer);
     g_propagate_error (error, g_steal_pointer (&frame->error));
-    return FALSE;
+    return false;
   }
-  return TRUE;
+  return true;
 }

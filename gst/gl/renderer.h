@@ -8,7 +8,7 @@
 
 typedef struct PfxGlRenderer PfxGlRenderer;
 
-PfxGlRenderer *pfx_gl_renderer_new (GstGLContext *context, gboolean computes);
+PfxGlRenderer *pfx_gl_renderer_new (GstGLContext *context, bool computes);
 void pfx_gl_renderer_free (PfxGlRenderer *renderer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfxGlRenderer, pfx_gl_renderer_free)
 
@@ -18,7 +18,7 @@ const PfxGlDevice *pfx_gl_renderer_get_device (const PfxGlRenderer *renderer);
 PfxWork pfx_gl_renderer_prepare (PfxGlRenderer *renderer, const PfxScene *scene,
     GString *log, guint *culprit, GError **error);
 /* `log`, or NULL, gets the text of each new shader. */
-gboolean pfx_gl_renderer_run (PfxGlRenderer *renderer,
+[[nodiscard]] bool pfx_gl_renderer_run (PfxGlRenderer *renderer,
     const PfxGlTextures *source, const PfxGlTextures *destination, GString *log,
     GError **error);
 

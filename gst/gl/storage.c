@@ -31,7 +31,7 @@ choose_format (PfxGlPlane *plane)
 static PfxGlStorage
 storage_as_given (const PfxGlDevice *device, const PfxLayout *layout)
 {
-  PfxGlStorage storage = { 0 };
+  PfxGlStorage storage = {};
 
   for (guint c = 0; c < 4; c++) {
     const PfxChannel *channel = &layout->channels[c];
@@ -111,7 +111,7 @@ pfx_gl_storage_of (
 PfxLayout
 pfx_gl_frame_layout (gint width, gint height)
 {
-  PfxLayout layout = { width, height, PFX_MODEL_RGB, .has_alpha = TRUE };
+  PfxLayout layout = { width, height, PFX_MODEL_RGB, .has_alpha = true };
 
   for (guint c = 0; c < 4; c++)
     layout.channels[c] = (PfxChannel){ 1, 8, .offset = c, .step = 4 };

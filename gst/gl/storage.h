@@ -15,7 +15,7 @@
 typedef struct {
   gint width, height; /* in texels; 0 if there is no such plane */
   guint n_components, component_size;
-  gboolean normalized; /* a shader sees its codes as 0..1 */
+  bool normalized; /* a shader sees its codes as 0..1 */
   /* If not 0, the plane is too large, and its texels fill rows of this length.
    */
   gint fold;

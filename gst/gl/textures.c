@@ -4,9 +4,9 @@
 
 #include "host/messages.h"
 
-#define DEFAULT_UNPACK_ALIGNMENT 4
+constexpr gint DEFAULT_UNPACK_ALIGNMENT = 4;
 /* GL has a flag for each kind of error; a lost context never clears its own. */
-#define MAX_ERROR_FLAGS 8
+constexpr gint MAX_ERROR_FLAGS = 8;
 
 typedef struct {
   guint64 serial;
@@ -19,7 +19,7 @@ struct PfxGlUploads {
   GArray *entries; /* Upload */
 };
 
-static gboolean
+static bool
 ran_out_of_memory (const GstGLFuncs *gl)
 {
   for (guint i = 0; i < MAX_ERROR_FLAGS; i++) {
@@ -28,10 +28,10 @@ ran_out_of_memory (const GstGLFuncs *gl)
     if (flag == GL_NO_ERROR || flag == GL_OUT_OF_MEMORY)
       return flag == GL_OUT_OF_MEMORY;
   }
-  return FALSE;
+  return false;
 }
 
-static gboolean
+static bool
 allocate_plane (
     const PfxGlDevice *device, const PfxGlPlane *plane, GLuint *name)
 {
@@ -40,7 +40,7 @@ allocate_plane (
   gint height = (plane->width * plane->height - 1) / width + 1;
 
   if (MAX (width, height) > device->max_side)
-    return FALSE;
+    return false;
   gl->GenTextures (1, name);
   gl->BindTexture (GL_TEXTURE_2D, *name);
   gl->TexParameteri (GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
@@ -50,7 +50,7 @@ allocate_plane (
         GL_TEXTURE_2D, 1, plane->internal_format, width, height);
   else
     gl->TexImage2D (GL_TEXTURE_2D, 0, (GLint) plane->internal_format, width,
-        height, 0, plane->format, plane->type, NULL);
+        height, 0, plane->format, plane->type, nullptr);
   gl->BindTexture (GL_TEXTURE_2D, 0);
   return !ran_out_of_memory (gl);
 }
@@ -160,7 +160,7 @@ pfx_gl_uploads_new (const PfxGlDevice *device)
   PfxGlUploads *uploads = g_new (PfxGlUploads, 1);
 
   *uploads =
-      (PfxGlUploads){ device, g_array_new (FALSE, FALSE, sizeof (Upload)) };
+      (PfxGlUploads){ device, g_array_new (false, false, sizeof (Upload)) };
   g_array_set_clear_func (uploads->entries, upload_clear);
   return uploads;
 }
@@ -184,16 +184,16 @@ pfx_gl_uploads_find (const PfxGlUploads *uploads, const PfxImage *image)
   for (guint i = 0; i < uploads->entries->len; i++)
     if (entry_at (uploads, i)->serial == image->serial)
       return entry_at (uploads, i)->textures;
-  return NULL;
+  return nullptr;
 }
 
-static gboolean
+static bool
 is_wanted (const Upload *entry, const GPtrArray *images)
 {
   for (guint i = 0; i < images->len; i++)
     if (((const PfxImage *) images->pdata[i])->serial == entry->serial)
-      return TRUE;
-  return FALSE;
+      return true;
+  return false;
 }
 
 /* A stream's next frame takes the textures of its last. */
@@ -212,7 +212,7 @@ find_room (PfxGlUploads *uploads, const GPtrArray *images,
   fresh.textures =
       pfx_gl_textures_new (uploads->device, PFX_ROLE_TEXTURE, layout, error);
   if (!fresh.textures)
-    return NULL;
+    return nullptr;
   g_array_append_val (uploads->entries, fresh);
   return entry_at (uploads, uploads->entries->len - 1);
 }

@@ -5,25 +5,25 @@
 #include <math.h>
 
 /* Far above the rounding errors of a coordinate in doubles. */
-#define SLACK 1e-9
+constexpr double SLACK = 1e-9;
 
 GHashTable *
 pfx_affine_memo_new (void)
 {
-  return g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  return g_hash_table_new_full (nullptr, nullptr, nullptr, g_free);
 }
 
-static gboolean
+static bool
 is_linear (const PfxNode *node)
 {
   if (pfx_is_uniform (node))
-    return FALSE;
+    return false;
   return node->op == PFX_OP_ADD || node->op == PFX_OP_SUB ||
       (node->op == PFX_OP_MUL && pfx_is_settled (node->args[1])) ||
       (node->op == PFX_OP_LERP && pfx_is_settled (node->args[2]));
 }
 
-static gboolean
+static bool
 is_leaf (const PfxNode *node, gpointer memo)
 {
   return !is_linear (node) || g_hash_table_contains (memo, node);
@@ -33,7 +33,7 @@ static PfxAffine
 split_leaf (PfxGraph *graph, PfxNode *node)
 {
   PfxNode *zero = pfx_float (graph, 0);
-  PfxAffine leaf = { { NULL, NULL }, { zero, zero }, zero, zero };
+  PfxAffine leaf = { { nullptr, nullptr }, { zero, zero }, zero, zero };
 
   if (node->op == PFX_OP_X || node->op == PFX_OP_Y) {
     leaf.positions[node->op == PFX_OP_Y] = node;
@@ -101,16 +101,16 @@ PfxNode *
 pfx_affine_floor (PfxGraph *graph, GHashTable *memo, PfxNode *node)
 {
   if (pfx_rate (node) != PFX_RATE_ROW && pfx_rate (node) != PFX_RATE_COLUMN)
-    return NULL;
+    return nullptr;
 
   PfxAffine affine = pfx_affine_split (graph, memo, node);
   if (affine.other != pfx_float (graph, 0) || affine.uniform->deps)
-    return NULL;
+    return nullptr;
   for (guint axis = 0; axis < 2; axis++) {
     double slope = affine.slopes[axis]->range.lo;
 
     if (affine.slopes[axis]->deps || !(fabs (slope - round (slope)) < SLACK))
-      return NULL;
+      return nullptr;
     affine.slopes[axis] = pfx_float (graph, round (slope));
   }
   affine.uniform = pfx_float (graph, floor (affine.uniform->range.lo + SLACK));

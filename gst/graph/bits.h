@@ -7,7 +7,7 @@
 #include <glib.h>
 #include <string.h>
 
-#define PFX_INLINE static inline __attribute__ ((always_inline))
+#define PFX_INLINE [[gnu::always_inline]] static inline
 
 PFX_INLINE guint32
 pfx_float_bits (float value)

@@ -11,31 +11,31 @@ pfx_evaluation_new (
   PfxEvaluation *self = g_new0 (PfxEvaluation, 1);
   guint size = pfx_graph_size (graph), n_guards;
   const PfxGuard *guards = pfx_graph_guards (graph, &n_guards);
-  g_autofree guint8 *needed = g_malloc0 (size);
+  g_autofree bool *needed = g_new0 (bool, size);
 
   self->graph = graph;
   self->ranges = g_new (PfxRange, size);
   self->values = g_new (double, size);
-  self->moved = g_malloc0 (size);
+  self->moved = g_new0 (bool, size);
   self->on_values = g_ptr_array_new ();
   self->on_time = g_ptr_array_new ();
   self->inputs = g_new0 (double, n_inputs);
   self->n_inputs = n_inputs;
-  self->holds = TRUE;
+  self->holds = true;
   self->revision = 1;
 
   for (guint i = 0; i < n_roots; i++)
     if (roots[i])
-      needed[roots[i]->id] = TRUE;
+      needed[roots[i]->id] = true;
   for (guint i = 0; i < n_guards; i++) {
-    needed[guards[i].a->id] = TRUE;
+    needed[guards[i].a->id] = true;
     if (guards[i].b)
-      needed[guards[i].b->id] = TRUE;
+      needed[guards[i].b->id] = true;
   }
   for (guint id = size; id-- > 0;) {
     const PfxNode *node = pfx_graph_node (graph, id);
     for (guint i = 0; needed[id] && i < PFX_MAX_ARITY && node->args[i]; i++)
-      needed[node->args[i]->id] = TRUE;
+      needed[node->args[i]->id] = true;
   }
 
   for (guint id = 0; id < size; id++) {
@@ -68,7 +68,7 @@ pfx_evaluation_free (PfxEvaluation *self)
 static double
 value_of (const PfxEvaluation *self, const PfxNode *node, const double *inputs)
 {
-  double args[PFX_MAX_ARITY] = { 0 };
+  double args[PFX_MAX_ARITY] = {};
 
   if (node->op == PFX_OP_INPUT)
     return inputs[node->index];
@@ -80,7 +80,7 @@ value_of (const PfxEvaluation *self, const PfxNode *node, const double *inputs)
 static PfxRange
 range_of (const PfxEvaluation *self, const PfxNode *node)
 {
-  PfxRange args[PFX_MAX_ARITY] = { 0 };
+  PfxRange args[PFX_MAX_ARITY] = {};
   guint n = 0;
 
   for (; n < PFX_MAX_ARITY && node->args[n]; n++)
@@ -94,16 +94,16 @@ range_of (const PfxEvaluation *self, const PfxNode *node)
 
 /* Returns whether the node's range changed. Most of a graph does not depend on
  * the one value that is animated. */
-static gboolean
+static bool
 update (PfxEvaluation *self, const PfxNode *node, const double *inputs)
 {
   PfxRange *range = &self->ranges[node->id], old = *range;
-  gboolean is_stale = node->op == PFX_OP_INPUT;
+  bool is_stale = node->op == PFX_OP_INPUT;
 
   for (guint i = 0; i < PFX_MAX_ARITY && node->args[i]; i++)
     is_stale |= self->moved[node->args[i]->id];
   if (!is_stale)
-    return FALSE;
+    return false;
   if (!pfx_is_settled (node)) {
     *range = range_of (self, node);
   } else {
@@ -115,16 +115,16 @@ update (PfxEvaluation *self, const PfxNode *node, const double *inputs)
       old.maybe_nan;
 }
 
-gboolean
+bool
 pfx_evaluation_set_values (PfxEvaluation *self, const double *inputs)
 {
-  gboolean changed = FALSE;
+  bool changed = false;
 
   /* NaN marks the inputs of time. */
   for (guint i = 0; i < self->n_inputs; i++)
     if (!isnan (self->inputs[i]) && self->inputs[i] != inputs[i]) {
       self->inputs[i] = inputs[i];
-      changed = TRUE;
+      changed = true;
     }
   if (!changed)
     return self->holds;
@@ -138,7 +138,7 @@ pfx_evaluation_set_values (PfxEvaluation *self, const double *inputs)
 
   guint n_guards;
   const PfxGuard *guards = pfx_graph_guards (self->graph, &n_guards);
-  self->holds = TRUE;
+  self->holds = true;
   for (guint i = 0; i < n_guards && self->holds; i++)
     self->holds = pfx_guard_holds (&guards[i], self->ranges);
   return self->holds;

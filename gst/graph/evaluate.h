@@ -17,8 +17,8 @@ typedef struct {
   GPtrArray *on_values, *on_time;
   double *inputs;
   guint n_inputs;
-  guint8 *moved; /* by node id: the last new values changed its range */
-  gboolean holds;
+  bool *moved; /* by node id: the last new values changed its range */
+  bool holds;
 } PfxEvaluation;
 
 /* Follows the guards and the roots, of which NULL ones are skipped. The graph
@@ -29,5 +29,5 @@ void pfx_evaluation_free (PfxEvaluation *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfxEvaluation, pfx_evaluation_free)
 
 /* Both take all the inputs, by index. Returns whether the guards hold. */
-gboolean pfx_evaluation_set_values (PfxEvaluation *self, const double *inputs);
+bool pfx_evaluation_set_values (PfxEvaluation *self, const double *inputs);
 void pfx_evaluation_set_time (PfxEvaluation *self, const double *inputs);

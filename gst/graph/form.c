@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* So many samples of one channel are summed apart, for others to use too. */
-#define FEWEST_FILTERED 6
+constexpr gint FEWEST_FILTERED = 6;
 
 struct PfxAlgebra {
   PfxGraph *graph;
@@ -23,9 +23,9 @@ pfx_algebra_new (PfxGraph *graph)
 
   algebra->graph = graph;
   algebra->forms = g_ptr_array_new_with_free_func (g_free);
-  algebra->built = g_hash_table_new (NULL, NULL);
-  algebra->filters = g_hash_table_new (NULL, NULL);
-  algebra->probes = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  algebra->built = g_hash_table_new (nullptr, nullptr);
+  algebra->filters = g_hash_table_new (nullptr, nullptr);
+  algebra->probes = g_hash_table_new_full (nullptr, nullptr, nullptr, g_free);
   return algebra;
 }
 
@@ -60,7 +60,7 @@ form_new (PfxAlgebra *algebra, PfxNode *constant, guint capacity)
 static const PfxForm *
 form_of_term (PfxAlgebra *algebra, PfxTerm term)
 {
-  PfxForm *form = form_new (algebra, NULL, 1);
+  PfxForm *form = form_new (algebra, nullptr, 1);
 
   form->terms[form->n_terms++] = term;
   return form;
@@ -72,7 +72,7 @@ pfx_form_of (PfxAlgebra *algebra, PfxNode *atom)
   if (pfx_is_settled (atom))
     return form_new (algebra, atom, 0);
   return form_of_term (
-      algebra, (PfxTerm){ pfx_float (algebra->graph, 1), NULL, atom });
+      algebra, (PfxTerm){ pfx_float (algebra->graph, 1), nullptr, atom });
 }
 
 static guint64
@@ -146,11 +146,11 @@ const PfxForm *
 pfx_form_distribute (PfxAlgebra *algebra, const PfxForm *form, PfxNode *factor)
 {
   PfxGraph *graph = algebra->graph;
-  PfxForm *product = form_new (algebra, NULL, form->n_terms + 1);
+  PfxForm *product = form_new (algebra, nullptr, form->n_terms + 1);
 
   if (form->constant != pfx_float (graph, 0))
     product->terms[product->n_terms++] =
-        (PfxTerm){ form->constant, factor, NULL };
+        (PfxTerm){ form->constant, factor, nullptr };
   for (guint i = 0; i < form->n_terms; i++) {
     PfxTerm term = form->terms[i];
     term.factor =
@@ -166,7 +166,7 @@ pfx_form_part (
     PfxAlgebra *algebra, const PfxForm *form, PfxRate slowest, PfxRate fastest)
 {
   PfxForm *part = form_new (algebra,
-      slowest == PFX_RATE_SETTLED ? form->constant : NULL, form->n_terms);
+      slowest == PFX_RATE_SETTLED ? form->constant : nullptr, form->n_terms);
 
   for (guint i = 0; i < form->n_terms; i++) {
     PfxRate rate = pfx_rate (form->terms[i].atom);
@@ -176,7 +176,7 @@ pfx_form_part (
   return part;
 }
 
-static gboolean
+static bool
 is_probed (const PfxNode *node, gpointer probes)
 {
   return g_hash_table_contains (probes, node);
@@ -202,7 +202,7 @@ probe (PfxAlgebra *algebra, PfxNode *root)
       pfx_graph_order (&root, 1, is_probed, algebra->probes);
   for (guint i = 0; i < order->len; i++) {
     PfxNode *node = order->pdata[i];
-    double args[PFX_MAX_ARITY] = { 0 }, value = node->range.lo;
+    double args[PFX_MAX_ARITY] = {}, value = node->range.lo;
 
     if (is_probed (node, algebra->probes))
       continue;
@@ -232,7 +232,7 @@ accumulate (PfxGraph *graph, PfxNode *sum, PfxNode *node)
 
 /* Live terms share a gain to save multiplications, so only equal coefficients
  * do. Static terms share one to keep it out of their cache, in any ratio. */
-static gboolean
+static bool
 join_group (PfxAlgebra *algebra, Group *group, const PfxTerm *term)
 {
   PfxGraph *graph = algebra->graph;
@@ -242,15 +242,15 @@ join_group (PfxAlgebra *algebra, Group *group, const PfxTerm *term)
   if (fabs (fabs (ratio) - 1) < 1e-10)
     ratio = copysign (1, ratio);
   else if (pfx_rate (term->atom) != PFX_RATE_STATIC || !isnormal (ratio))
-    return FALSE;
+    return false;
   if (!pfx_alike (
           graph, term->coefficient, pfx_affine (graph, group->gain, ratio, 0)))
-    return FALSE;
+    return false;
 
   PfxNode **side = ratio > 0 ? &group->added : &group->subtracted;
   *side = accumulate (
       graph, *side, pfx_affine (graph, term->atom, fabs (ratio), 0));
-  return TRUE;
+  return true;
 }
 
 /* Adds the terms of one rate to `sum`, which may be NULL. */
@@ -263,7 +263,7 @@ build_rate (
   guint n_groups = 0;
 
   if (rate == PFX_RATE_STATIC)
-    groups[n_groups++] = (Group){ pfx_float (graph, 1), NULL, NULL };
+    groups[n_groups++] = (Group){ pfx_float (graph, 1), nullptr, nullptr };
   for (guint i = 0; i < form->n_terms; i++) {
     const PfxTerm *term = &form->terms[i];
     guint g = 0;
@@ -273,7 +273,7 @@ build_rate (
     while (g < n_groups && !join_group (algebra, &groups[g], term))
       g++;
     if (g == n_groups)
-      groups[n_groups++] = (Group){ term->coefficient, term->atom, NULL };
+      groups[n_groups++] = (Group){ term->coefficient, term->atom, nullptr };
   }
 
   for (guint g = 0; g < n_groups; g++) {
@@ -323,15 +323,15 @@ as_one_term (PfxAlgebra *algebra, const PfxForm *filter)
 
   if (ratio == 0) {
     ratio = 1;
-    sum = build_rate (algebra, filter, pfx_rate (first), NULL);
+    sum = build_rate (algebra, filter, pfx_rate (first), nullptr);
     g_hash_table_insert (algebra->built, sum, (gpointer) filter);
     g_hash_table_insert (algebra->filters, first, sum);
   }
   return form_of_term (
-      algebra, (PfxTerm){ pfx_float (algebra->graph, ratio), NULL, sum });
+      algebra, (PfxTerm){ pfx_float (algebra->graph, ratio), nullptr, sum });
 }
 
-static gboolean
+static bool
 scans_alike (const PfxNode *a, const PfxNode *b)
 {
   return a->op == PFX_OP_SCAN && b->op == PFX_OP_SCAN &&
@@ -352,7 +352,7 @@ with_filters_apart (PfxAlgebra *algebra, const PfxForm *form)
     if (n < FEWEST_FILTERED)
       continue;
 
-    PfxForm *filter = form_new (algebra, NULL, n);
+    PfxForm *filter = form_new (algebra, nullptr, n);
     PfxForm *rest = form_new (algebra, form->constant, form->n_terms - n);
     for (guint i = 0; i < form->n_terms; i++) {
       PfxForm *side = scans_alike (sample, form->terms[i].atom) ? filter : rest;
@@ -375,16 +375,16 @@ pfx_form_build (PfxAlgebra *algebra, const PfxForm *form)
   for (guint i = 0; i < grouped->n_terms; i++)
     rates |= 1u << pfx_rate (grouped->terms[i].atom);
   if (rates && pfx_equals (graph, sum, 0))
-    sum = NULL;
+    sum = nullptr;
   for (PfxRate rate = PFX_RATE_FRAME; rate <= PFX_RATE_PIXEL; rate++) {
     if (!(rates >> rate & 1))
       continue;
     /* What is summed apart can be hoisted apart. */
-    gboolean apart = sum && !pfx_is_live (sum) && !pfx_is_uniform (sum) &&
+    bool apart = sum && !pfx_is_live (sum) && !pfx_is_uniform (sum) &&
         rate <= PFX_RATE_STATIC;
     apart |= rate == PFX_RATE_STATIC && sum && sum->deps;
     sum = apart
-        ? accumulate (graph, sum, build_rate (algebra, grouped, rate, NULL))
+        ? accumulate (graph, sum, build_rate (algebra, grouped, rate, nullptr))
         : build_rate (algebra, grouped, rate, sum);
   }
   g_hash_table_insert (algebra->built, sum, (gpointer) form);
@@ -422,13 +422,13 @@ static PfxForm *
 take_factored (PfxAlgebra *algebra, const PfxForm *form, guint *next)
 {
   PfxNode *factor = form->terms[*next].factor;
-  PfxForm *inner = form_new (algebra, NULL, form->n_terms - *next);
+  PfxForm *inner = form_new (algebra, nullptr, form->n_terms - *next);
 
   for (; *next < form->n_terms && form->terms[*next].factor == factor;
       ++*next) {
     PfxTerm term = form->terms[*next];
 
-    term.factor = NULL;
+    term.factor = nullptr;
     if (term.atom)
       inner->terms[inner->n_terms++] = term;
     else
@@ -456,7 +456,7 @@ pfx_form_collect (PfxAlgebra *algebra, const PfxForm *form)
 
     /* A static cache can take in whatever no property changes. */
     const PfxForm *outer = unbuild (algebra, factor);
-    gboolean cached = pfx_rate (factor) == PFX_RATE_STATIC;
+    bool cached = pfx_rate (factor) == PFX_RATE_STATIC;
     if (!cached || !inner->constant->deps || inner->n_terms == 0) {
       sum = pfx_form_add (
           algebra, sum, pfx_form_scale (algebra, outer, inner->constant));

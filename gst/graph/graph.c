@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* Far above the rounding errors of doubles, far below those of floats. */
-#define ALIKE_TOLERANCE 1e-10
+constexpr double ALIKE_TOLERANCE = 1e-10;
 
 struct PfxGraph {
   GHashTable *nodes;
@@ -56,9 +56,9 @@ pfx_graph_new (void)
 
   graph->nodes = g_hash_table_new (node_hash, node_equal);
   graph->by_id = g_ptr_array_new_with_free_func (g_free);
-  graph->guards = g_array_new (FALSE, FALSE, sizeof (PfxGuard));
+  graph->guards = g_array_new (false, false, sizeof (PfxGuard));
   graph->guarded =
-      g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+      g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, nullptr);
   return graph;
 }
 
@@ -132,7 +132,7 @@ PfxNode *
 pfx_time_input (PfxGraph *graph, guint index, double lo, double hi)
 {
   return leaf (
-      graph, PFX_OP_INPUT, index, PFX_ON_TIME, (PfxRange){ lo, hi, FALSE });
+      graph, PFX_OP_INPUT, index, PFX_ON_TIME, (PfxRange){ lo, hi, false });
 }
 
 PfxNode *
@@ -140,7 +140,7 @@ pfx_position (PfxGraph *graph, PfxOp axis, guint count)
 {
   return leaf (graph, axis, count,
       axis == PFX_OP_X ? PFX_ON_COLUMN : PFX_ON_ROW,
-      (PfxRange){ 0, MAX (count, 2) - 1, FALSE });
+      (PfxRange){ 0, MAX (count, 2) - 1, false });
 }
 
 PfxNode *
@@ -181,7 +181,7 @@ static double
 guard (PfxGraph *graph, PfxNode *a, PfxNode *b)
 {
   PfxGuard entry = { a, b,
-    outcome_of (&a->range, b ? &b->range : NULL, a->type) };
+    outcome_of (&a->range, b ? &b->range : nullptr, a->type) };
   /* Multiplied, since g_int64_hash () may see only the low half. */
   guint64 key = a->id * G_GUINT64_CONSTANT (0x19e3779b9) + (b ? b->id + 1 : 0);
 
@@ -200,11 +200,11 @@ pfx_graph_guards (const PfxGraph *graph, guint *n_guards)
   return (const PfxGuard *) graph->guards->data;
 }
 
-gboolean
+bool
 pfx_guard_holds (const PfxGuard *entry, const PfxRange *ranges)
 {
   double outcome = outcome_of (&ranges[entry->a->id],
-      entry->b ? &ranges[entry->b->id] : NULL, entry->a->type);
+      entry->b ? &ranges[entry->b->id] : nullptr, entry->a->type);
 
   return outcome == entry->outcome ||
       (isnan (outcome) && isnan (entry->outcome));
@@ -213,32 +213,32 @@ pfx_guard_holds (const PfxGuard *entry, const PfxRange *ranges)
 PfxVerdict
 pfx_decide (PfxGraph *graph, PfxNode *condition)
 {
-  return (PfxVerdict) guard (graph, condition, NULL);
+  return (PfxVerdict) guard (graph, condition, nullptr);
 }
 
 double
 pfx_peek (PfxGraph *graph, PfxNode *node)
 {
   g_assert (pfx_is_settled (node));
-  guard (graph, node, NULL);
+  guard (graph, node, nullptr);
   return node->range.lo;
 }
 
-gboolean
+bool
 pfx_alike (PfxGraph *graph, PfxNode *a, PfxNode *b)
 {
   return pfx_is_settled (a) && pfx_is_settled (b) &&
       (a == b || guard (graph, a, b) != 0);
 }
 
-gboolean
+bool
 pfx_equals (PfxGraph *graph, PfxNode *node, double value)
 {
   return pfx_is_settled (node) &&
       pfx_alike (graph, node, pfx_const (graph, node->type, value));
 }
 
-gboolean
+bool
 pfx_within (PfxGraph *graph, PfxNode *node, double lo, double hi)
 {
   PfxNode *args[PFX_MAX_ARITY] = { node, pfx_float (graph, lo),
@@ -250,7 +250,7 @@ pfx_within (PfxGraph *graph, PfxNode *node, double lo, double hi)
 
 /* Whether `operand` is `value`. Arithmetic among uniforms is free, so only an
  * operation on pixels is worth a guard. */
-static gboolean
+static bool
 is (PfxGraph *graph, const PfxNode *user, PfxNode *operand, double value)
 {
   return (!operand->deps || !pfx_is_uniform (user)) &&
@@ -259,7 +259,7 @@ is (PfxGraph *graph, const PfxNode *user, PfxNode *operand, double value)
 
 /* Whatever the values: animation would cross a guard here, to save one
  * operation. */
-static gboolean
+static bool
 never_exceeds (const PfxNode *a, const PfxNode *b)
 {
   return !((a->deps | b->deps) & PFX_ON_VALUES) && !a->range.maybe_nan &&
@@ -282,7 +282,7 @@ fold_select (PfxGraph *graph, const PfxNode *node)
     return pfx_op (graph, SELECT, condition, a->args[1], b);
   if (b->op == PFX_OP_SELECT && b->args[0] == condition)
     return pfx_op (graph, SELECT, condition, a, b->args[2]);
-  return NULL;
+  return nullptr;
 }
 
 static PfxNode *
@@ -300,7 +300,7 @@ fold_power (PfxGraph *graph, const PfxNode *node)
   /* As in Unity's compilers, a literal whole power takes a negative base. */
   double count = exponent->range.lo;
   if (exponent->deps || count != floor (count) || count < 2 || count > 16)
-    return NULL;
+    return nullptr;
   PfxNode *even = pfx_op (graph, SQUARE,
       pfx_op (graph, POW, base, pfx_float (graph, floor (count / 2))));
   return fmod (count, 2) == 0 ? even : pfx_op (graph, MUL, even, base);
@@ -317,7 +317,7 @@ fold (PfxGraph *graph, const PfxNode *node)
     case PFX_OP_SUB:
       if (a == b)
         return pfx_float (graph, 0);
-      G_GNUC_FALLTHROUGH;
+      [[fallthrough]];
     case PFX_OP_ADD:
     case PFX_OP_IADD:
     case PFX_OP_ISUB:
@@ -326,27 +326,27 @@ fold (PfxGraph *graph, const PfxNode *node)
     case PFX_OP_SHL:
     case PFX_OP_SHR:
     case PFX_OP_USHR:
-      return is (graph, node, b, 0) ? a : NULL;
+      return is (graph, node, b, 0) ? a : nullptr;
     case PFX_OP_MUL:
       if (a == b)
         return pfx_op (graph, SQUARE, a);
-      G_GNUC_FALLTHROUGH;
+      [[fallthrough]];
     case PFX_OP_IMUL:
       if (is (graph, node, b, 0))
         return pfx_const (graph, node->type, 0);
-      return is (graph, node, b, 1) ? a : NULL;
+      return is (graph, node, b, 1) ? a : nullptr;
     case PFX_OP_DIV:
       if (!pfx_is_uniform (a) && !(b->deps & PFX_ON_COLUMN) &&
           (pfx_is_uniform (b) || a->deps & PFX_ON_COLUMN))
         return pfx_op (
             graph, MUL, a, pfx_op (graph, DIV, pfx_float (graph, 1), b));
-      return is (graph, node, b, 1) ? a : NULL;
+      return is (graph, node, b, 1) ? a : nullptr;
     case PFX_OP_LERP:
       if (a == b || is (graph, node, c, 0))
         return a;
-      return is (graph, node, c, 1) ? b : NULL;
+      return is (graph, node, c, 1) ? b : nullptr;
     case PFX_OP_ABS:
-      return never_exceeds (pfx_float (graph, 0), a) ? a : NULL;
+      return never_exceeds (pfx_float (graph, 0), a) ? a : nullptr;
     case PFX_OP_MIN:
     case PFX_OP_MAX:
 
@@ -354,14 +354,15 @@ fold (PfxGraph *graph, const PfxNode *node)
         return node->op == PFX_OP_MIN ? a : b;
       if (never_exceeds (b, a))
         return node->op == PFX_OP_MIN ? b : a;
-      return NULL;
+      return nullptr;
     case PFX_OP_DENAN:
       if (pfx_is_uniform (a))
-        return NULL;
-      return pfx_decide (graph, pfx_op (graph, NUMBER, a)) == PFX_ALWAYS ? a
-                                                                         : NULL;
+        return nullptr;
+      return pfx_decide (graph, pfx_op (graph, NUMBER, a)) == PFX_ALWAYS
+          ? a
+          : nullptr;
     case PFX_OP_FLOOR:
-      return a->op == PFX_OP_FLOOR || a->op == PFX_OP_ITOF ? a : NULL;
+      return a->op == PFX_OP_FLOOR || a->op == PFX_OP_ITOF ? a : nullptr;
     case PFX_OP_POW:
       return fold_power (graph, node);
     case PFX_OP_AND:
@@ -369,20 +370,20 @@ fold (PfxGraph *graph, const PfxNode *node)
       if (a == b)
         return a;
       if (b->deps && (!pfx_is_settled (b) || pfx_is_uniform (a)))
-        return NULL;
+        return nullptr;
       return (pfx_peek (graph, b) != 0) == (node->op == PFX_OP_AND)
           ? a
           : pfx_const (graph, PFX_BOOL, node->op == PFX_OP_OR);
     case PFX_OP_NOT:
-      return a->op == PFX_OP_NOT ? a->args[0] : NULL;
+      return a->op == PFX_OP_NOT ? a->args[0] : nullptr;
     case PFX_OP_SELECT:
       return fold_select (graph, node);
     default:
-      return NULL;
+      return nullptr;
   }
 }
 
-static gboolean
+static bool
 commutes (PfxOp op)
 {
   switch (op) {
@@ -399,14 +400,14 @@ commutes (PfxOp op)
     case PFX_OP_IAND:
     case PFX_OP_IOR:
     case PFX_OP_IXOR:
-      return TRUE;
+      return true;
     default:
-      return FALSE;
+      return false;
   }
 }
 
 /* Such a read is the same for every row of a stage. */
-static gboolean
+static bool
 reads_one_row (const PfxNode *read)
 {
   PfxDeps deps = 0;
@@ -421,8 +422,8 @@ pfx_node (
     PfxGraph *graph, PfxOp op, guint index, PfxNode *const args[PFX_MAX_ARITY])
 {
   PfxNode node = { .op = op, .type = pfx_ops[op].type, .index = index };
-  PfxRange ranges[PFX_MAX_ARITY] = { 0 };
-  gboolean swap = commutes (op) &&
+  PfxRange ranges[PFX_MAX_ARITY] = {};
+  bool swap = commutes (op) &&
       (args[0]->deps != args[1]->deps ? args[0]->deps < args[1]->deps
                                       : args[0]->id < args[1]->id);
 

@@ -26,7 +26,7 @@ typedef struct PfxGraph PfxGraph;
 typedef struct PfxNode PfxNode;
 
 /* In the index of a STRETCH that all the pixels of a block share. */
-#define PFX_READ_SHARED 2u
+constexpr guint PFX_READ_SHARED = 2u;
 
 /* Read-only, and owned by its graph. */
 struct PfxNode {
@@ -75,14 +75,14 @@ PfxNode *pfx_clamp (PfxGraph *graph, PfxNode *node, double lo, double hi);
 PfxNode *pfx_saturate (PfxGraph *graph, PfxNode *node);
 
 /* The same for the whole of one frame. */
-static inline gboolean
+static inline bool
 pfx_is_uniform (const PfxNode *node)
 {
   return (node->deps & ~(PFX_ON_VALUES | PFX_ON_TIME)) == 0;
 }
 
 /* The same until a property changes. */
-static inline gboolean
+static inline bool
 pfx_is_settled (const PfxNode *node)
 {
   return (node->deps & ~PFX_ON_VALUES) == 0;
@@ -114,7 +114,7 @@ pfx_rate (const PfxNode *node)
 }
 
 /* Has to be computed for each pixel of each frame. */
-static inline gboolean
+static inline bool
 pfx_is_live (const PfxNode *node)
 {
   return pfx_rate (node) > PFX_RATE_STATIC;
@@ -134,10 +134,10 @@ PfxVerdict pfx_decide (PfxGraph *graph, PfxNode *condition);
  * this is for counts and choices. */
 double pfx_peek (PfxGraph *graph, PfxNode *node);
 /* Whether both floats are settled, and equal but for rounding errors. */
-gboolean pfx_alike (PfxGraph *graph, PfxNode *a, PfxNode *b);
-gboolean pfx_equals (PfxGraph *graph, PfxNode *node, double value);
+bool pfx_alike (PfxGraph *graph, PfxNode *a, PfxNode *b);
+bool pfx_equals (PfxGraph *graph, PfxNode *node, double value);
 /* Whether a float is always a number from `lo` to `hi`. */
-gboolean pfx_within (PfxGraph *graph, PfxNode *node, double lo, double hi);
+bool pfx_within (PfxGraph *graph, PfxNode *node, double lo, double hi);
 
 typedef struct {
   PfxNode *a, *b; /* b only for pfx_alike () */
@@ -146,11 +146,11 @@ typedef struct {
 
 const PfxGuard *pfx_graph_guards (const PfxGraph *graph, guint *n_guards);
 /* `ranges` is indexed by node id. */
-gboolean pfx_guard_holds (const PfxGuard *entry, const PfxRange *ranges);
+bool pfx_guard_holds (const PfxGuard *entry, const PfxRange *ranges);
 
 /* Walking. Graphs can be too deep for recursion, so use these. */
 
-typedef gboolean (*PfxNodeTest) (const PfxNode *node, gpointer data);
+typedef bool (*PfxNodeTest) (const PfxNode *node, gpointer data);
 
 /* The roots and all that they depend on, operands first. NULL roots are
  * skipped. The walk does not go below a node that `is_leaf`, which may be NULL,

@@ -63,7 +63,7 @@ pfx_range_hull (PfxRange a, PfxRange b)
     a.maybe_nan || b.maybe_nan };
 }
 
-static gboolean
+static bool
 is_finite (PfxRange range)
 {
   return !range.maybe_nan && range.lo >= -FLT_MAX && range.hi <= FLT_MAX;
@@ -74,11 +74,11 @@ range_any (PfxOp op, const PfxRange *args)
 {
   switch (pfx_ops[op].type) {
     case PFX_BOOL:
-      return (PfxRange){ 0, 1, FALSE };
+      return (PfxRange){ 0, 1, false };
     case PFX_INT:
-      return (PfxRange){ G_MININT32, G_MAXINT32, FALSE };
+      return (PfxRange){ G_MININT32, G_MAXINT32, false };
     default:
-      return (PfxRange){ -INFINITY, INFINITY, TRUE };
+      return (PfxRange){ -INFINITY, INFINITY, true };
   }
 }
 
@@ -88,11 +88,11 @@ range_any (PfxOp op, const PfxRange *args)
 static PfxRange
 range_corners (PfxOp op, const PfxRange *args)
 {
-  PfxRange result = { INFINITY, -INFINITY, FALSE };
+  PfxRange result = { INFINITY, -INFINITY, false };
   guint arity = pfx_ops[op].arity;
 
   for (guint corner = 0; corner < 1u << arity; corner++) {
-    double at[PFX_MAX_ARITY] = { 0 };
+    double at[PFX_MAX_ARITY] = {};
 
     for (guint i = 0; i < arity; i++)
       at[i] = corner >> i & 1 ? args[i].hi : args[i].lo;
@@ -147,7 +147,7 @@ range_denan (PfxOp op, const PfxRange *args)
 {
   if (!args[0].maybe_nan)
     return args[0];
-  return (PfxRange){ fmin (args[0].lo, 0), fmax (args[0].hi, 0), FALSE };
+  return (PfxRange){ fmin (args[0].lo, 0), fmax (args[0].hi, 0), false };
 }
 
 static PfxRange
@@ -195,15 +195,15 @@ range_order (PfxOp op, const PfxRange *args)
 static PfxRange
 range_equal (PfxOp op, const PfxRange *args)
 {
-  gboolean apart = args[0].hi < args[1].lo || args[1].hi < args[0].lo;
+  bool apart = args[0].hi < args[1].lo || args[1].hi < args[0].lo;
 
-  return (PfxRange){ 0, !apart, FALSE };
+  return (PfxRange){ 0, !apart, false };
 }
 
 static PfxRange
 range_number (PfxOp op, const PfxRange *args)
 {
-  return (PfxRange){ !args[0].maybe_nan, 1, FALSE };
+  return (PfxRange){ !args[0].maybe_nan, 1, false };
 }
 
 /* Never says never: a guard on it then has only two outcomes. */
@@ -212,7 +212,7 @@ range_within (PfxOp op, const PfxRange *args)
 {
   return (PfxRange){ !args[0].maybe_nan && args[1].hi <= args[0].lo &&
         args[0].hi <= args[2].lo,
-    1, FALSE };
+    1, false };
 }
 
 static PfxRange
@@ -227,10 +227,10 @@ range_choice (PfxOp op, const PfxRange *args)
 static PfxRange
 range_natural (PfxOp op, const PfxRange *args)
 {
-  gboolean binary = pfx_ops[op].arity == 2;
+  bool binary = pfx_ops[op].arity == 2;
 
   if (args[0].lo < 0 || (binary && args[1].lo < 0))
-    return binary ? range_any (op, args) : (PfxRange){ 0, 0x1p32, FALSE };
+    return binary ? range_any (op, args) : (PfxRange){ 0, 0x1p32, false };
   if (op == PFX_OP_IMUL && args[0].hi * args[1].hi > G_MAXINT32)
     return range_any (op, args);
   return range_corners (op, args);
@@ -249,7 +249,7 @@ range_mask (PfxOp op, const PfxRange *args)
 
   for (guint i = 0; i < 2; i++)
     if (args[i].lo >= 0)
-      result = (PfxRange){ 0, MIN (result.hi, args[i].hi), FALSE };
+      result = (PfxRange){ 0, MIN (result.hi, args[i].hi), false };
   return result;
 }
 
@@ -268,7 +268,7 @@ range_logical_shift (PfxOp op, const PfxRange *args)
     return range_shift (op, args);
   if (args[1].lo < 1 || args[1].hi > 31)
     return range_any (op, args);
-  return (PfxRange){ 0, G_MAXUINT32 >> (guint) args[1].lo, FALSE };
+  return (PfxRange){ 0, G_MAXUINT32 >> (guint) args[1].lo, false };
 }
 
 static PfxRange
@@ -293,8 +293,8 @@ pfx_op_range (PfxOp op, const PfxRange args[PFX_MAX_ARITY])
     PFX_OPS (RULE)
 #undef RULE
   };
-  double points[PFX_MAX_ARITY] = { 0 };
-  gboolean exact = !pfx_op_reads_image (op), lost = FALSE;
+  double points[PFX_MAX_ARITY] = {};
+  bool exact = !pfx_op_reads_image (op), lost = false;
 
   for (guint i = 0; i < pfx_ops[op].arity; i++) {
     points[i] = args[i].lo;
@@ -307,7 +307,7 @@ pfx_op_range (PfxOp op, const PfxRange args[PFX_MAX_ARITY])
   if (!lost)
     return rules[op](op, args);
 
-  PfxRange widened[PFX_MAX_ARITY] = { 0 };
+  PfxRange widened[PFX_MAX_ARITY] = {};
   for (guint i = 0; i < pfx_ops[op].arity; i++)
     widened[i] = isnan (points[i]) ? range_any (PFX_OP_ADD, args) : args[i];
   return rules[op](op, widened);

@@ -17,7 +17,7 @@ typedef enum {
 /* The values that a node can take. */
 typedef struct {
   double lo, hi;
-  gboolean maybe_nan;
+  bool maybe_nan;
 } PfxRange;
 
 /* 1 - white is a hair under zero in floats, and its root must not be NaN. */
@@ -29,11 +29,11 @@ typedef struct {
 /* clang-format off */
 #define PFX_OPS(OP) \
   /* Leaves. */ \
-  OP (CONST,   0, FLOAT, 0, given, NULL) \
-  OP (INPUT,   0, FLOAT, 0, given, NULL) \
-  OP (X,       0, FLOAT, 0, given, NULL) \
-  OP (Y,       0, FLOAT, 0, given, NULL) \
-  OP (CHANNEL, 0, FLOAT, 0, given, NULL) \
+  OP (CONST,   0, FLOAT, 0, given, nullptr) \
+  OP (INPUT,   0, FLOAT, 0, given, nullptr) \
+  OP (X,       0, FLOAT, 0, given, nullptr) \
+  OP (Y,       0, FLOAT, 0, given, nullptr) \
+  OP (CHANNEL, 0, FLOAT, 0, given, nullptr) \
   /* Floats. */ \
   OP (ADD,     2, FLOAT, a + b, corners, "$1 + $2") \
   OP (SUB,     2, FLOAT, a - b, corners, "$1 - $2") \
@@ -109,7 +109,7 @@ typedef enum {
   PFX_N_OPS
 } PfxOp;
 
-#define PFX_MAX_ARITY 4
+constexpr gint PFX_MAX_ARITY = 4;
 
 typedef struct {
   const char *name;
@@ -123,7 +123,7 @@ extern const PfxOpInfo pfx_ops[PFX_N_OPS];
 double pfx_op_value (PfxOp op, const double args[PFX_MAX_ARITY]);
 PfxRange pfx_op_range (PfxOp op, const PfxRange args[PFX_MAX_ARITY]);
 
-static inline gboolean
+static inline bool
 pfx_op_reads_image (PfxOp op)
 {
   return op >= PFX_OP_TEXTURE;

@@ -37,8 +37,9 @@ pfx_print_name (GString *text, const PfxNode *node, gpointer unused)
 void
 pfx_print_graph (GString *text, PfxNode *const *roots, guint n_roots)
 {
-  g_autoptr (GPtrArray) order = pfx_graph_order (roots, n_roots, NULL, NULL);
-  guint counts[G_N_ELEMENTS (rate_names)] = { 0 };
+  g_autoptr (GPtrArray) order =
+      pfx_graph_order (roots, n_roots, nullptr, nullptr);
+  guint counts[G_N_ELEMENTS (rate_names)] = {};
 
   for (guint i = 0; i < order->len; i++) {
     const PfxNode *node = order->pdata[i];
@@ -49,9 +50,9 @@ pfx_print_graph (GString *text, PfxNode *const *roots, guint n_roots)
     if (!pfx_is_live (node))
       continue;
     g_string_append (text, "    ");
-    pfx_print_name (text, node, NULL);
+    pfx_print_name (text, node, nullptr);
     g_string_append (text, " = ");
-    pfx_print_operation (text, node, pfx_print_name, NULL);
+    pfx_print_operation (text, node, pfx_print_name, nullptr);
     g_string_append_c (text, '\n');
   }
   g_string_append (text, "    operations by rate:");

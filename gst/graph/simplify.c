@@ -10,15 +10,15 @@
 #include <math.h>
 
 /* Longer sums are cut, which keeps the time linear in the graph's size. */
-#define MAX_NEAR_TERMS 24
-#define MAX_FAR_TERMS 400
+constexpr gint MAX_NEAR_TERMS = 24;
+constexpr gint MAX_FAR_TERMS = 400;
 /* After this many terms in all, a huge graph gets only short sums. */
-#define TERM_BUDGET 400000
-#define FEW_TERMS 4
+constexpr gint TERM_BUDGET = 400'000;
+constexpr gint FEW_TERMS = 4;
 
 typedef struct {
   guint uses;
-  gboolean needs_node; /* some use is not linear */
+  bool needs_node; /* some use is not linear */
   const PfxForm *near, *far;
   double inherited; /* this use's share of the cost of near's atoms */
   PfxNode *node;
@@ -40,12 +40,12 @@ value_of (Simplifier *s, PfxNode *node)
 static double
 form_cost (const PfxForm *form)
 {
-  PfxNode *factor = NULL;
+  PfxNode *factor = nullptr;
   double cost = 0;
 
   for (guint i = 0; i < form->n_terms; i++) {
     const PfxTerm *term = &form->terms[i];
-    gboolean live_atom = term->atom && pfx_is_live (term->atom);
+    bool live_atom = term->atom && pfx_is_live (term->atom);
 
     if (live_atom)
       cost += pfx_rate (term->atom) == PFX_RATE_CHROMA ? 0.25 : 1;
@@ -59,19 +59,19 @@ form_cost (const PfxForm *form)
   return cost;
 }
 
-static gboolean
+static bool
 has_factors (const PfxForm *form)
 {
   return form->n_terms > 0 && form->terms[form->n_terms - 1].factor;
 }
 
-static gboolean
+static bool
 has_live_factors (const PfxForm *form)
 {
   for (guint i = 0; i < form->n_terms; i++)
     if (form->terms[i].factor && pfx_is_live (form->terms[i].factor))
-      return TRUE;
-  return FALSE;
+      return true;
+  return false;
 }
 
 /* Makes the near form the cheaper of the two, and returns its cost. */
@@ -158,7 +158,7 @@ set_product (Simplifier *s, Value *value, Value *a, Value *b)
 
   /* A factor would need multiplying into those that are there, which is only
    * free if neither is live. */
-  gboolean distributes = a->far->n_terms > 1 &&
+  bool distributes = a->far->n_terms > 1 &&
       (pfx_is_live (right)
               ? a != b && !has_factors (a->far)
               : !pfx_is_settled (right) && !has_live_factors (a->far));
@@ -206,10 +206,10 @@ set_periodic (Simplifier *s, Value *value, PfxOp op, Value *operand)
 
   if (op == PFX_OP_FLOOR)
     result = pfx_op (s->graph, ADD, result, periods);
-  set_atom (s, value, result, NULL);
+  set_atom (s, value, result, nullptr);
 }
 
-static gboolean
+static bool
 is_better_factor (const PfxNode *node, const Value *value, const PfxNode *other,
     const Value *other_value)
 {
@@ -224,15 +224,15 @@ static void
 simplify_node (Simplifier *s, PfxNode *node, Value *value)
 {
   PfxGraph *graph = s->graph;
-  PfxNode *args[PFX_MAX_ARITY] = { NULL };
+  PfxNode *args[PFX_MAX_ARITY] = {};
 
   if (pfx_is_uniform (node) || pfx_ops[node->op].arity == 0) {
-    set_atom (s, value, node, NULL);
+    set_atom (s, value, node, nullptr);
     return;
   }
 
   Value *a = value_of (s, node->args[0]), *b = value_of (s, node->args[1]);
-  Value negated = { 0 };
+  Value negated = {};
   switch (node->op) {
     case PFX_OP_ADD:
       set_sum (s, value, a, b);
@@ -259,12 +259,13 @@ simplify_node (Simplifier *s, PfxNode *node, Value *value)
     default:
       for (guint i = 0; i < pfx_ops[node->op].arity; i++)
         args[i] = node_of (s, value_of (s, node->args[i]));
-      set_atom (s, value, pfx_node (graph, node->op, node->index, args), NULL);
+      set_atom (
+          s, value, pfx_node (graph, node->op, node->index, args), nullptr);
   }
 }
 
 /* Whatever chroma is added to such a form costs a pixel nothing more. */
-static gboolean
+static bool
 is_one_beside_chroma (const PfxForm *form)
 {
   guint n_for_each_pixel = 0;
@@ -280,9 +281,9 @@ static void
 share (Simplifier *s, Value *value)
 {
   PfxAlgebra *algebra = s->algebra;
-  gboolean spent = pfx_algebra_size (algebra) > TERM_BUDGET;
+  bool spent = pfx_algebra_size (algebra) > TERM_BUDGET;
   guint most_near = spent ? FEW_TERMS : MAX_NEAR_TERMS;
-  gboolean is_long = value->near->n_terms > most_near;
+  bool is_long = value->near->n_terms > most_near;
 
   if (value->uses > 1 || is_long) {
     double cost = choose (s, value);
@@ -308,13 +309,13 @@ share (Simplifier *s, Value *value)
   }
 }
 
-static gboolean
+static bool
 is_uniform (const PfxNode *node, gpointer data)
 {
   return pfx_is_uniform (node);
 }
 
-static gboolean
+static bool
 uses_linearly (const PfxNode *user)
 {
   return user->op == PFX_OP_ADD || user->op == PFX_OP_SUB ||
@@ -329,7 +330,7 @@ expand_lerp (PfxNode *node, PfxNode *const *args, gpointer graph)
   PfxNode *a = args[0], *b = args[1], *weight = args[2];
 
   if (node->op != PFX_OP_LERP || pfx_is_uniform (node))
-    return NULL;
+    return nullptr;
   if (pfx_is_live (weight) || (!pfx_is_live (node) && !pfx_is_uniform (weight)))
     return pfx_op (
         graph, ADD, a, pfx_op (graph, MUL, pfx_op (graph, SUB, b, a), weight));
@@ -342,11 +343,11 @@ void
 pfx_simplify (PfxGraph *graph, PfxNode **roots, guint n_roots)
 {
   Simplifier s = { graph, pfx_algebra_new (graph),
-    g_hash_table_new_full (NULL, NULL, NULL, g_free) };
+    g_hash_table_new_full (nullptr, nullptr, nullptr, g_free) };
 
   pfx_graph_rewrite (graph, roots, n_roots, expand_lerp, graph);
   g_autoptr (GPtrArray) order =
-      pfx_graph_order (roots, n_roots, is_uniform, NULL);
+      pfx_graph_order (roots, n_roots, is_uniform, nullptr);
 
   for (guint i = 0; i < order->len; i++) {
     PfxNode *node = order->pdata[i];
@@ -362,7 +363,7 @@ pfx_simplify (PfxGraph *graph, PfxNode **roots, guint n_roots)
   for (guint i = 0; i < n_roots; i++)
     if (roots[i]) {
       value_of (&s, roots[i])->uses++;
-      value_of (&s, roots[i])->needs_node = TRUE;
+      value_of (&s, roots[i])->needs_node = true;
     }
   for (guint i = 0; i < order->len; i++) {
     Value *value = value_of (&s, order->pdata[i]);

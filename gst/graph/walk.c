@@ -14,15 +14,15 @@ pfx_graph_order (
     PfxNode *const *roots, guint n_roots, PfxNodeTest is_leaf, gpointer data)
 {
   GPtrArray *order = g_ptr_array_new ();
-  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
-  g_autoptr (GArray) path = g_array_new (FALSE, FALSE, sizeof (Visit));
+  g_autoptr (GHashTable) seen = g_hash_table_new (nullptr, nullptr);
+  g_autoptr (GArray) path = g_array_new (false, false, sizeof (Visit));
 
   for (guint i = 0; i < n_roots; i++) {
     PfxNode *entering = roots[i];
 
     do {
       if (entering && g_hash_table_add (seen, entering)) {
-        gboolean stops = is_leaf && is_leaf (entering, data);
+        bool stops = is_leaf && is_leaf (entering, data);
         Visit visit = { entering, stops ? PFX_MAX_ARITY : 0 };
         g_array_append_val (path, visit);
       }
@@ -30,7 +30,7 @@ pfx_graph_order (
         break;
 
       Visit *top = &g_array_index (path, Visit, path->len - 1);
-      entering = NULL;
+      entering = nullptr;
       if (top->next < pfx_ops[top->node->op].arity) {
         entering = top->node->args[top->next++];
       } else {
@@ -46,13 +46,14 @@ void
 pfx_graph_rewrite (PfxGraph *graph, PfxNode **roots, guint n_roots,
     PfxRewrite rewrite, gpointer data)
 {
-  g_autoptr (GPtrArray) order = pfx_graph_order (roots, n_roots, NULL, NULL);
-  g_autoptr (GHashTable) copies = g_hash_table_new (NULL, NULL);
+  g_autoptr (GPtrArray) order =
+      pfx_graph_order (roots, n_roots, nullptr, nullptr);
+  g_autoptr (GHashTable) copies = g_hash_table_new (nullptr, nullptr);
 
   for (guint i = 0; i < order->len; i++) {
     PfxNode *node = order->pdata[i];
-    PfxNode *args[PFX_MAX_ARITY] = { NULL };
-    gboolean changed = FALSE;
+    PfxNode *args[PFX_MAX_ARITY] = {};
+    bool changed = false;
 
     for (guint j = 0; j < pfx_ops[node->op].arity; j++) {
       args[j] = g_hash_table_lookup (copies, node->args[j]);
@@ -81,7 +82,7 @@ substitute (PfxNode *node, PfxNode *const *args, gpointer data)
   for (guint i = 0; i < substitution->n; i++)
     if (node == substitution->from[i])
       return substitution->to[i];
-  return NULL;
+  return nullptr;
 }
 
 void

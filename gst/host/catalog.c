@@ -29,7 +29,7 @@ compare_entries (gconstpointer a, gconstpointer b)
 
 static void
 add_files (GPtrArray *entries, const char *folder, char **files,
-    const char *suffix, gboolean built_in)
+    const char *suffix, bool built_in)
 {
   GPtrArray *found = g_ptr_array_new ();
 
@@ -40,7 +40,7 @@ add_files (GPtrArray *entries, const char *folder, char **files,
       continue;
     entry = g_new (PfxCatalogEntry, 1);
     entry->name = g_strndup (*file, strlen (*file) - strlen (suffix));
-    entry->path = g_strconcat (folder, "/", *file, NULL);
+    entry->path = g_strconcat (folder, "/", *file, nullptr);
     entry->built_in = built_in;
     g_ptr_array_add (found, entry);
   }
@@ -51,30 +51,31 @@ add_files (GPtrArray *entries, const char *folder, char **files,
 static void
 add_folder (GPtrArray *entries, const char *folder, const char *suffix)
 {
-  g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
+  g_autoptr (GDir) dir = g_dir_open (folder, 0, nullptr);
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  g_auto (GStrv) files = NULL;
+  g_auto (GStrv) files = nullptr;
   const char *file;
 
   while (dir && (file = g_dir_read_name (dir)))
     g_strv_builder_add (builder, file);
   files = g_strv_builder_end (builder);
-  add_files (entries, folder, files, suffix, FALSE);
+  add_files (entries, folder, files, suffix, false);
 }
 
 static GPtrArray *
 list (const char *resource, const char *suffix)
 {
   GPtrArray *entries = g_ptr_array_new_with_free_func (entry_free);
-  g_autofree char *uri = g_strconcat ("resource://", resource, NULL);
-  g_auto (GStrv) built_in = g_resources_enumerate_children (resource, 0, NULL);
+  g_autofree char *uri = g_strconcat ("resource://", resource, nullptr);
+  g_auto (GStrv) built_in =
+      g_resources_enumerate_children (resource, 0, nullptr);
   const char *search_path = g_getenv (PATH_VARIABLE);
   g_auto (GStrv) folders =
       g_strsplit (search_path ? search_path : "", G_SEARCHPATH_SEPARATOR_S, -1);
   g_autofree char *user_folder =
-      g_build_filename (g_get_user_data_dir (), USER_FOLDER, NULL);
+      g_build_filename (g_get_user_data_dir (), USER_FOLDER, nullptr);
 
-  add_files (entries, uri, built_in, suffix, TRUE);
+  add_files (entries, uri, built_in, suffix, true);
   for (char **folder = folders; *folder; folder++)
     add_folder (entries, *folder, suffix);
   add_folder (entries, user_folder, suffix);
@@ -97,7 +98,7 @@ char *
 pfx_catalog_find_look (const char *name, GError **error)
 {
   g_autoptr (GPtrArray) looks = pfx_catalog_list_looks ();
-  g_autoptr (GString) names = g_string_new (NULL);
+  g_autoptr (GString) names = g_string_new (nullptr);
 
   for (guint i = 0; i < looks->len; i++) {
     const PfxCatalogEntry *look = looks->pdata[i];
@@ -108,7 +109,7 @@ pfx_catalog_find_look (const char *name, GError **error)
   }
   g_set_error (error, G_FILE_ERROR, G_FILE_ERROR_NOENT,
       "there is no look \"%s\"%s", name, names->str);
-  return NULL;
+  return nullptr;
 }
 
 void
@@ -116,10 +117,10 @@ pfx_catalog_add_dependency (GstPlugin *plugin)
 {
   /* The registry stores these, so they name variables and not their values. */
   static const char *folders[] = { PATH_VARIABLE, "XDG_DATA_HOME/" USER_FOLDER,
-    "HOME/.local/share/" USER_FOLDER, NULL };
+    "HOME/.local/share/" USER_FOLDER, nullptr };
   static const char *suffixes[] = { PFX_SHADER_SUFFIX, ".cginc", ".hlsl",
-    NULL };
+    nullptr };
 
-  gst_plugin_add_dependency (plugin, folders, NULL, suffixes,
+  gst_plugin_add_dependency (plugin, folders, nullptr, suffixes,
       GST_PLUGIN_DEPENDENCY_FLAG_FILE_NAME_IS_SUFFIX);
 }

@@ -12,7 +12,7 @@
 typedef struct {
   char *name; /* the file's, without its suffix */
   char *path; /* a file name, or a resource:// URI if built in */
-  gboolean built_in;
+  bool built_in;
 } PfxCatalogEntry;
 
 /* Arrays of PfxCatalogEntry: the built-in ones, then those on GST_POSTFX_PATH,

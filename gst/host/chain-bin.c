@@ -18,7 +18,7 @@ enum {
 
 typedef struct {
   GstPad *sink, *source;
-  _Atomic gboolean frame_is_out;
+  _Atomic bool frame_is_out;
   GThread *_Atomic animator;
 
   /* Guarded by the stream lock. */
@@ -28,7 +28,7 @@ typedef struct {
   GMutex lock;
   GPtrArray *wanted;
   PfxOuterSettings outer;
-  gboolean outdated;
+  bool outdated;
 
   /* Calls that do not take the stream lock, yet need the links to be whole. */
   GCond turn;
@@ -96,7 +96,7 @@ dup_link_end (PfxChainBinPrivate *self, guint index)
 }
 
 static void
-set_linked (PfxChainBinPrivate *self, gboolean linked)
+set_linked (PfxChainBinPrivate *self, bool linked)
 {
   for (guint i = 0; i <= self->linked->len; i++) {
     g_autoptr (GstPad) start = dup_link_start (self, i);
@@ -116,18 +116,18 @@ subtract (GPtrArray *effects, GPtrArray *others)
   GPtrArray *rest = g_ptr_array_new ();
 
   for (guint i = 0; i < effects->len; i++)
-    if (!g_ptr_array_find (others, effects->pdata[i], NULL))
+    if (!g_ptr_array_find (others, effects->pdata[i], nullptr))
       g_ptr_array_add (rest, effects->pdata[i]);
   return rest;
 }
 
-static gboolean
+static bool
 may_change_caps (const GPtrArray *effects)
 {
   for (guint i = 0; i < effects->len; i++)
     if (pfx_element_may_change_caps (effects->pdata[i]))
-      return TRUE;
-  return FALSE;
+      return true;
+  return false;
 }
 
 static void
@@ -139,9 +139,9 @@ relink (PfxChainBin *bin, GPtrArray *wanted)
   g_autoptr (GPtrArray) coming = subtract (wanted, old);
 
   set_relinker (self, g_thread_self ());
-  set_linked (self, FALSE);
+  set_linked (self, false);
   for (guint i = 0; i < leaving->len; i++) {
-    gst_element_set_locked_state (leaving->pdata[i], TRUE);
+    gst_element_set_locked_state (leaving->pdata[i], true);
     gst_bin_remove (GST_BIN (bin), leaving->pdata[i]);
   }
   for (guint i = 0; i < coming->len; i++) {
@@ -149,8 +149,8 @@ relink (PfxChainBin *bin, GPtrArray *wanted)
     gst_element_sync_state_with_parent (coming->pdata[i]);
   }
   self->linked = g_ptr_array_ref (wanted);
-  set_linked (self, TRUE);
-  set_relinker (self, NULL);
+  set_linked (self, true);
+  set_relinker (self, nullptr);
 
   for (guint i = 0; i < leaving->len; i++)
     gst_element_set_state (leaving->pdata[i], GST_STATE_NULL);
@@ -163,7 +163,7 @@ static void
 catch_up (PfxChainBin *bin)
 {
   PfxChainBinPrivate *self = private_of (bin);
-  g_autoptr (GPtrArray) wanted = NULL;
+  g_autoptr (GPtrArray) wanted = nullptr;
   PfxOuterSettings outer;
 
   if (self->depth > 0)
@@ -172,7 +172,7 @@ catch_up (PfxChainBin *bin)
   if (self->outdated)
     wanted = g_ptr_array_ref (self->wanted);
   outer = self->outer;
-  self->outdated = FALSE;
+  self->outdated = false;
   g_mutex_unlock (&self->lock);
   if (!wanted)
     return;
@@ -190,7 +190,7 @@ static void
 show_change (PfxChainBin *bin)
 {
   PfxChainBinPrivate *self = private_of (bin);
-  gboolean redraws, is_passing;
+  bool redraws, is_passing;
 
   if (self->animator == g_thread_self ())
     return;
@@ -215,12 +215,12 @@ void
 pfx_chain_bin_set_effects (PfxChainBin *bin, GPtrArray *effects)
 {
   PfxChainBinPrivate *self = private_of (bin);
-  g_autoptr (GPtrArray) old = NULL;
+  g_autoptr (GPtrArray) old = nullptr;
 
   g_mutex_lock (&self->lock);
   old = self->wanted;
   self->wanted = g_ptr_array_ref (effects);
-  self->outdated = TRUE;
+  self->outdated = true;
   g_mutex_unlock (&self->lock);
   show_change (bin);
 }
@@ -240,7 +240,7 @@ animate (PfxChainBin *bin, GstClockTime pts)
   PfxChainBinPrivate *self = private_of (bin);
   g_autoptr (GstEvent) event =
       gst_pad_get_sticky_event (self->sink, GST_EVENT_SEGMENT, 0);
-  const GstSegment *segment = NULL;
+  const GstSegment *segment = nullptr;
   GstClockTime time = GST_CLOCK_TIME_NONE;
 
   if (event)
@@ -250,7 +250,7 @@ animate (PfxChainBin *bin, GstClockTime pts)
   self->animator = g_thread_self ();
   if (GST_CLOCK_TIME_IS_VALID (time))
     gst_object_sync_values (GST_OBJECT (bin), time);
-  self->animator = NULL;
+  self->animator = nullptr;
 }
 
 static void
@@ -263,7 +263,7 @@ enter (PfxChainBin *bin)
 static void
 enter_with_frame (PfxChainBin *bin, GstClockTime pts)
 {
-  private_of (bin)->frame_is_out = TRUE;
+  private_of (bin)->frame_is_out = true;
   if (gst_object_has_active_control_bindings (GST_OBJECT (bin)))
     animate (bin, pts);
   enter (bin);
@@ -275,10 +275,10 @@ leave (PfxChainBin *bin)
   private_of (bin)->depth--;
 }
 
-static gboolean
+static bool
 is_flushing (GstPad *pad)
 {
-  gboolean flushing;
+  bool flushing;
 
   GST_OBJECT_LOCK (pad);
   flushing = GST_PAD_IS_FLUSHING (pad);
@@ -327,11 +327,11 @@ handle_event (GstPad *pad, GstObject *parent, GstEvent *event)
   PfxChainBin *bin = PFX_CHAIN_BIN (parent);
   PfxChainBinPrivate *self = private_of (bin);
   GstEventType type = GST_EVENT_TYPE (event);
-  gboolean handled;
+  bool handled;
 
   if (pad == self->sink && GST_EVENT_IS_SERIALIZED (event)) {
     if (type == GST_EVENT_FLUSH_STOP)
-      self->frame_is_out = FALSE;
+      self->frame_is_out = false;
     if (pfx_fusion_is_offer (event))
       enter_with_frame (bin, pfx_fusion_get_offered_pts ());
     else
@@ -356,7 +356,7 @@ handle_query (GstPad *pad, GstObject *parent, GstQuery *query)
   PfxChainBin *bin = PFX_CHAIN_BIN (parent);
   PfxChainBinPrivate *self = private_of (bin);
   GstQueryType type = GST_QUERY_TYPE (query);
-  gboolean answered;
+  bool answered;
 
   if (pad == self->sink && GST_QUERY_IS_SERIALIZED (query)) {
     enter (bin);
@@ -380,7 +380,7 @@ change_state (GstElement *element, GstStateChange transition)
 
   if (transition == GST_STATE_CHANGE_READY_TO_PAUSED) {
     GST_PAD_STREAM_LOCK (self->sink);
-    self->frame_is_out = FALSE;
+    self->frame_is_out = false;
     catch_up (PFX_CHAIN_BIN (element));
     GST_PAD_STREAM_UNLOCK (self->sink);
   }
@@ -400,7 +400,7 @@ set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
     self->outer.n_threads = g_value_get_uint (value);
   else
     self->outer.redraws = g_value_get_boolean (value);
-  self->outdated = TRUE;
+  self->outdated = true;
   g_mutex_unlock (&self->lock);
   show_change (PFX_CHAIN_BIN (object));
 }
@@ -425,7 +425,8 @@ get_child_by_index (GstChildProxy *proxy, guint index)
   g_autoptr (GPtrArray) effects =
       pfx_chain_bin_dup_effects (PFX_CHAIN_BIN (proxy));
 
-  return index < effects->len ? gst_object_ref (effects->pdata[index]) : NULL;
+  return index < effects->len ? gst_object_ref (effects->pdata[index])
+                              : nullptr;
 }
 
 static GObject *
@@ -437,7 +438,7 @@ get_child_by_name (GstChildProxy *proxy, const char *name)
   for (guint i = 0; i < effects->len; i++)
     if (g_str_equal (GST_OBJECT_NAME (effects->pdata[i]), name))
       return gst_object_ref (effects->pdata[i]);
-  return NULL;
+  return nullptr;
 }
 
 static guint
@@ -480,7 +481,7 @@ constructed (GObject *object)
   gst_pad_set_chain_function (self->sink, chain);
   gst_pad_set_chain_list_function (self->sink, chain_list);
   pfx_fusion_see_through (self->sink);
-  set_linked (self, TRUE);
+  set_linked (self, true);
 }
 
 static void

@@ -21,7 +21,7 @@ static void
 remove_hdr_metadata (GstStructure *structure)
 {
   gst_structure_remove_fields (
-      structure, "mastering-display-info", "content-light-level", NULL);
+      structure, "mastering-display-info", "content-light-level", nullptr);
 }
 
 static GstStructure *
@@ -30,7 +30,7 @@ in_any_format (const GstStructure *structure)
   GstStructure *any = gst_structure_copy (structure);
 
   gst_structure_remove_fields (
-      any, "format", "colorimetry", "chroma-site", NULL);
+      any, "format", "colorimetry", "chroma-site", nullptr);
   remove_hdr_metadata (any);
   return any;
 }
@@ -41,15 +41,14 @@ in_format (PfxConversion conversion, const GstStructure *input,
     GstVideoColorimetry color, const GstVideoFormatInfo *format)
 {
   GstStructure *output = gst_structure_copy (input);
-  gboolean is_hdr =
-      pfx_transfer_from_video (color.transfer) != PFX_TRANSFER_SDR;
-  gboolean is_rgb = GST_VIDEO_FORMAT_INFO_IS_RGB (format);
-  g_autofree char *colorimetry = NULL;
+  bool is_hdr = pfx_transfer_from_video (color.transfer) != PFX_TRANSFER_SDR;
+  bool is_rgb = GST_VIDEO_FORMAT_INFO_IS_RGB (format);
+  g_autofree char *colorimetry = nullptr;
 
   if (is_hdr && conversion == PFX_CONVERSION_TO_SDR) {
     gst_video_colorimetry_from_string (&color, GST_VIDEO_COLORIMETRY_BT709);
     remove_hdr_metadata (output);
-    is_hdr = FALSE;
+    is_hdr = false;
   } else if (g_strcmp0 (gst_structure_get_string (input, "format"),
                  format->name) == 0) {
     return output;
@@ -66,9 +65,10 @@ in_format (PfxConversion conversion, const GstStructure *input,
   if (!GST_VIDEO_FORMAT_INFO_IS_YUV (format) || format->w_sub[1] == 0)
     gst_structure_remove_field (output, "chroma-site");
   colorimetry = gst_video_colorimetry_to_string (&color);
-  gst_structure_set (output, "format", G_TYPE_STRING, format->name, NULL);
+  gst_structure_set (output, "format", G_TYPE_STRING, format->name, nullptr);
   if (colorimetry)
-    gst_structure_set (output, "colorimetry", G_TYPE_STRING, colorimetry, NULL);
+    gst_structure_set (
+        output, "colorimetry", G_TYPE_STRING, colorimetry, nullptr);
   return output;
 }
 
@@ -114,7 +114,7 @@ append_outputs (GstCaps *outputs, PfxConversion conversion,
     const GstStructure *input, const GstCapsFeatures *features,
     const GstVideoInfo *info, const GValue *formats)
 {
-  g_autoptr (GSList) sorted = NULL;
+  g_autoptr (GSList) sorted = nullptr;
 
   for (guint i = 0; i < gst_value_list_get_size (formats); i++) {
     const char *name =

@@ -31,7 +31,7 @@ pfx_host_dup_material (PfxHost *host)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&host->lock);
 
-  return host->material ? gst_object_ref (host->material) : NULL;
+  return host->material ? gst_object_ref (host->material) : nullptr;
 }
 
 static void
@@ -39,7 +39,7 @@ show_change (PfxHost *host)
 {
   gboolean redraws;
 
-  g_object_get (host->element, "redraw-when-paused", &redraws, NULL);
+  g_object_get (host->element, "redraw-when-paused", &redraws, nullptr);
   g_mutex_lock (&host->lock);
   redraws |= host->outer.redraws;
   g_mutex_unlock (&host->lock);
@@ -52,7 +52,7 @@ static void
 publish (GstElement *element, gpointer data)
 {
   PfxHost *host = pfx_host_of (element);
-  g_autoptr (GError) error = NULL;
+  g_autoptr (GError) error = nullptr;
 
   if (pfx_settings_publish (host->settings,
           host->running ? PFX_LOAD_NEWLY_NAMED : PFX_LOAD_NOTHING, &error))
@@ -68,12 +68,13 @@ pfx_host_end_edit (PfxHost *host)
   /* GObject gives the notifications of overlapping calls to the last thread to
    * finish, and the streaming thread must not be left to read files. */
   if (host->animator == g_thread_self ())
-    gst_element_call_async (GST_ELEMENT (host->element), publish, NULL, NULL);
+    gst_element_call_async (
+        GST_ELEMENT (host->element), publish, nullptr, nullptr);
   else
-    publish (GST_ELEMENT (host->element), NULL);
+    publish (GST_ELEMENT (host->element), nullptr);
 }
 
-gboolean
+bool
 pfx_host_set_value (
     PfxHost *host, guint id, GParamSpec *pspec, const GValue *value)
 {
@@ -82,12 +83,12 @@ pfx_host_set_value (
           pspec->flags & GST_PARAM_CONTROLLABLE);
 }
 
-static gboolean
+static bool
 use_keyframes (PfxHost *host, const char *text, GError **error)
 {
   g_autoptr (GstObject) material = pfx_host_dup_material (host);
-  g_autoptr (PfxKeyframes) old = NULL;
-  PfxKeyframes *keyframes = NULL;
+  g_autoptr (PfxKeyframes) old = nullptr;
+  PfxKeyframes *keyframes = nullptr;
   char *copy;
 
   /* Before the start, the shader that has the properties may be yet to come. */
@@ -95,7 +96,7 @@ use_keyframes (PfxHost *host, const char *text, GError **error)
     keyframes =
         pfx_keyframes_parse (text, GST_OBJECT (host->element), material, error);
     if (!keyframes)
-      return FALSE;
+      return false;
   }
 
   copy = g_strdup (text);
@@ -105,14 +106,14 @@ use_keyframes (PfxHost *host, const char *text, GError **error)
   old = host->keyframes;
   host->keyframes = keyframes;
   g_mutex_unlock (&host->lock);
-  return TRUE;
+  return true;
 }
 
 static void
 set_keyframes (PfxHost *host, const GValue *value)
 {
   g_autofree char *text = pfx_value_dup_text (value);
-  g_autoptr (GError) error = NULL;
+  g_autoptr (GError) error = nullptr;
 
   g_rec_mutex_lock (&host->editing);
   use_keyframes (host, text, &error);
@@ -183,7 +184,7 @@ static void
 poll_files (gpointer element)
 {
   PfxHost *host = pfx_host_of (element);
-  g_autoptr (GError) error = NULL;
+  g_autoptr (GError) error = nullptr;
 
   if (host->source)
     pfx_shader_poll (host);
@@ -192,7 +193,7 @@ poll_files (gpointer element)
   pfx_post_refusal (element, error);
 }
 
-gboolean
+bool
 pfx_element_check_shader (GstElement *element, GError **error)
 {
   PfxHost *host = pfx_host_of (element);
@@ -204,28 +205,28 @@ pfx_element_check_shader (GstElement *element, GError **error)
   return !host->kind->error;
 }
 
-gboolean
+bool
 pfx_element_start (GstElement *element, GError **error)
 {
   PfxHost *host = pfx_host_of (element);
   g_autoptr (GRecMutexLocker) editing = g_rec_mutex_locker_new (&host->editing);
   g_autofree char *keyframes = dup_keyframes (host);
-  GError *failure = NULL;
+  GError *failure = nullptr;
 
   if (host->running)
-    return TRUE;
+    return true;
 
-  host->running = TRUE;
+  host->running = true;
   if (pfx_element_check_shader (element, &failure) &&
       use_keyframes (host, keyframes, &failure))
     pfx_settings_publish (host->settings, PFX_LOAD_ALL_OUTDATED, &failure);
   if (failure) {
-    host->running = FALSE;
+    host->running = false;
     g_propagate_error (error, failure);
-    return FALSE;
+    return false;
   }
   pfx_watch_start (element, poll_files);
-  return TRUE;
+  return true;
 }
 
 void
@@ -234,7 +235,7 @@ pfx_element_stop (GstElement *element)
   PfxHost *host = pfx_host_of (element);
 
   pfx_watch_stop (element);
-  host->running = FALSE;
+  host->running = false;
   pfx_stream_stop (host);
 }
 
@@ -242,8 +243,8 @@ static GstStateChangeReturn
 change_state (GstElement *element, GstStateChange transition)
 {
   PfxHost *host = pfx_host_of (element);
-  gboolean starting = transition == GST_STATE_CHANGE_READY_TO_PAUSED;
-  g_autoptr (GError) error = NULL;
+  bool starting = transition == GST_STATE_CHANGE_READY_TO_PAUSED;
+  g_autoptr (GError) error = nullptr;
   GstStateChangeReturn result;
 
   if (starting && !pfx_element_start (element, &error)) {
@@ -292,7 +293,7 @@ instance_init (GTypeInstance *instance, gpointer klass)
   host->settings = pfx_settings_new ();
   pfx_settings_set_effect (
       host->settings, host->kind->effect, G_TYPE_FROM_INSTANCE (instance));
-  pfx_settings_publish (host->settings, PFX_LOAD_NOTHING, NULL);
+  pfx_settings_publish (host->settings, PFX_LOAD_NOTHING, nullptr);
   if (!host->kind->path)
     host->source = pfx_shader_source_new ();
   pfx_stream_init (host);
@@ -333,8 +334,8 @@ class_init (gpointer klass, gpointer data)
           0, G_MAXUINT, 0, PFX_PARAM_FLAGS | GST_PARAM_CONTROLLABLE));
   g_object_class_install_property (klass, PFX_ID_KEYFRAMES,
       g_param_spec_string ("keyframes", "Keyframes",
-          "Animation, as \"PROPERTY: SECONDS=VALUE, SECONDS=VALUE; ...\"", NULL,
-          PFX_PARAM_FLAGS));
+          "Animation, as \"PROPERTY: SECONDS=VALUE, SECONDS=VALUE; ...\"",
+          nullptr, PFX_PARAM_FLAGS));
 
   if (!kind->path) {
     pfx_shader_class_init (klass);
@@ -349,16 +350,16 @@ class_init (gpointer klass, gpointer data)
     pfx_properties_install (klass, kind->effect, klass);
   describe (klass,
       kind->effect && *kind->effect->title ? kind->effect->title : kind->path,
-      kind->effect ? kind->effect->description : NULL);
+      kind->effect ? kind->effect->description : nullptr);
 }
 
 GType
 pfx_element_type_register (const char *type_name, const PfxKind *kind)
 {
-  static const GInterfaceInfo preset = { pfx_preset_interface_init, NULL,
-    NULL };
-  static const GInterfaceInfo child_proxy = { pfx_shader_child_proxy_init, NULL,
-    NULL };
+  static const GInterfaceInfo preset = { pfx_preset_interface_init, nullptr,
+    nullptr };
+  static const GInterfaceInfo child_proxy = { pfx_shader_child_proxy_init,
+    nullptr, nullptr };
   PfxKind *kept = g_memdup2 (kind, sizeof *kind);
   GTypeQuery base;
   GType type;

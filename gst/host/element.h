@@ -22,17 +22,18 @@ const PfxKind *pfx_element_type_get_kind (GType type);
 
 /* What a stack imposes on its children. */
 typedef struct {
-  gboolean bypassed;
-  gboolean redraws;
+  bool bypassed;
+  bool redraws;
   guint n_threads;
 } PfxOuterSettings;
 
 void pfx_element_set_outer (GstElement *element, PfxOuterSettings outer);
 
 /* Reports a shader that did not parse. */
-gboolean pfx_element_check_shader (GstElement *element, GError **error);
+[[nodiscard]] bool pfx_element_check_shader (
+    GstElement *element, GError **error);
 /* Reads its files and starts to watch them, as going to PAUSED does. */
-gboolean pfx_element_start (GstElement *element, GError **error);
+[[nodiscard]] bool pfx_element_start (GstElement *element, GError **error);
 /* Undoes that. No frame may be passing. */
 void pfx_element_stop (GstElement *element);
-gboolean pfx_element_may_change_caps (GstElement *element);
+bool pfx_element_may_change_caps (GstElement *element);

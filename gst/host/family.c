@@ -9,12 +9,12 @@
 
 #include <string.h>
 
-gboolean
+bool
 pfx_job_keeps_meta (const PfxJob *job, GstBuffer *input, GstMeta *meta)
 {
   /* Such a crop has been made. */
   if (meta == (GstMeta *) pfx_format_find_crop (job->input, input))
-    return FALSE;
+    return false;
   return pfx_layout_equal (&job->scene.input, &job->scene.output) ||
       !gst_meta_api_type_has_tag (meta->info->api,
           g_quark_from_static_string (GST_META_TAG_VIDEO_COLORSPACE_STR));
@@ -23,7 +23,7 @@ pfx_job_keeps_meta (const PfxJob *job, GstBuffer *input, GstMeta *meta)
 static char *
 name_element (const PfxFamily *family, const char *name)
 {
-  return g_strconcat (family->prefix, "postfx", name, NULL);
+  return g_strconcat (family->prefix, "postfx", name, nullptr);
 }
 
 static char *
@@ -33,7 +33,7 @@ name_type (const PfxFamily *family, const char *name)
       g_ascii_toupper (*name), *name ? name + 1 : "");
 }
 
-static gboolean
+static bool
 register_element (
     GstPlugin *plugin, const PfxFamily *family, const char *name, GType type)
 {
@@ -42,7 +42,7 @@ register_element (
   return gst_element_register (plugin, element_name, GST_RANK_NONE, type);
 }
 
-static gboolean
+static bool
 register_effect (GstPlugin *plugin, const PfxKind *kind)
 {
   g_autofree char *type_name = name_type (kind->family, kind->name);
@@ -53,14 +53,14 @@ register_effect (GstPlugin *plugin, const PfxKind *kind)
 
 /* `known` tells whether the registry has this element from an earlier scan. */
 static const char *
-check_name (GstPlugin *plugin, const PfxKind *kind, gboolean *known)
+check_name (GstPlugin *plugin, const PfxKind *kind, bool *known)
 {
   g_autofree char *type_name = name_type (kind->family, kind->name);
   g_autofree char *element_name = name_element (kind->family, kind->name);
   g_autoptr (GstPluginFeature) feature =
       gst_registry_lookup_feature (gst_registry_get (), element_name);
 
-  *known = feature != NULL;
+  *known = feature != nullptr;
   if (kind->name[strspn (
           kind->name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_")])
     return "an element's name may have only letters, digits, - and _";
@@ -70,7 +70,7 @@ check_name (GstPlugin *plugin, const PfxKind *kind, gboolean *known)
           g_strcmp0 (gst_plugin_feature_get_plugin_name (feature),
               gst_plugin_get_name (plugin)) != 0))
     return "its name is taken";
-  return NULL;
+  return nullptr;
 }
 
 /* Never g_warning (): where that is fatal, it would blacklist the plugin. */
@@ -84,8 +84,8 @@ skip (const char *path, const char *cause)
 static void
 register_installed (GstPlugin *plugin, PfxKind *kind)
 {
-  g_autoptr (GError) error = NULL;
-  gboolean known;
+  g_autoptr (GError) error = nullptr;
+  bool known;
   const char *fault = check_name (plugin, kind, &known);
 
   if (fault) {
@@ -100,12 +100,12 @@ register_installed (GstPlugin *plugin, PfxKind *kind)
     register_effect (plugin, kind);
 }
 
-gboolean
+bool
 pfx_family_register (const PfxFamily *family, GstPlugin *plugin)
 {
   g_autoptr (GPtrArray) effects = pfx_catalog_list_effects ();
   g_autofree char *stack_name = name_type (family, "stack");
-  gboolean registered;
+  bool registered;
 
   pfx_debug_init ();
   pfx_catalog_add_dependency (plugin);

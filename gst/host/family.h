@@ -20,8 +20,7 @@ typedef struct {
 } PfxJob;
 
 /* Whether a meta of the input also describes the finished frame. */
-gboolean pfx_job_keeps_meta (
-    const PfxJob *job, GstBuffer *input, GstMeta *meta);
+bool pfx_job_keeps_meta (const PfxJob *job, GstBuffer *input, GstMeta *meta);
 
 typedef struct {
   const char *prefix; /* of elements' names, before "postfx" */
@@ -40,4 +39,4 @@ typedef struct {
 } PfxFamily;
 
 /* `family` must be static. */
-gboolean pfx_family_register (const PfxFamily *family, GstPlugin *plugin);
+bool pfx_family_register (const PfxFamily *family, GstPlugin *plugin);

@@ -3,9 +3,9 @@
 #include "host/formats.h"
 
 /* Metadata outside these is a muxer's mistake, such as a slip of units. */
-#define LEAST_PEAK_NITS 100
-#define MOST_PEAK_NITS 10000
-#define MASTERING_UNITS_PER_NIT 10000.0
+constexpr gint LEAST_PEAK_NITS = 100;
+constexpr gint MOST_PEAK_NITS = 10000;
+constexpr double MASTERING_UNITS_PER_NIT = 10000.0;
 
 PfxTransfer
 pfx_transfer_from_video (GstVideoTransferFunction transfer)
@@ -81,7 +81,7 @@ describe_layout (const GstVideoInfo *info)
   return layout;
 }
 
-static gboolean
+static bool
 is_plausible_peak (double nits)
 {
   return nits >= LEAST_PEAK_NITS && nits <= MOST_PEAK_NITS;
@@ -128,13 +128,13 @@ restore_colorimetry (GstVideoColorimetry *color, const GstCaps *caps)
     color->matrix = GST_VIDEO_COLOR_MATRIX_BT2020;
 }
 
-gboolean
+bool
 pfx_format_from_caps (PfxFormat *format, const GstCaps *caps)
 {
   const GstVideoInfo *info = &format->info;
 
   if (!gst_video_info_from_caps (&format->info, caps))
-    return FALSE;
+    return false;
   if (GST_VIDEO_INFO_IS_YUV (info))
     restore_colorimetry (&format->info.colorimetry, caps);
   format->layout = describe_layout (info);
@@ -143,10 +143,10 @@ pfx_format_from_caps (PfxFormat *format, const GstCaps *caps)
       info->par_n > 0 ? (double) info->par_n / info->par_d : 1;
   if (info->interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE)
     format->pixel_aspect /= 2;
-  return TRUE;
+  return true;
 }
 
-gboolean
+bool
 pfx_format_is_interlaced (const PfxFormat *format, GstBuffer *buffer)
 {
   if (format->info.interlace_mode == GST_VIDEO_INTERLACE_MODE_MIXED)
@@ -158,17 +158,17 @@ GstVideoCropMeta *
 pfx_format_find_crop (const PfxFormat *format, GstBuffer *buffer)
 {
   GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta (buffer);
-  GstVideoMeta *whole = crop ? gst_buffer_get_video_meta (buffer) : NULL;
+  GstVideoMeta *whole = crop ? gst_buffer_get_video_meta (buffer) : nullptr;
   guint width = format->layout.width, height = format->layout.height;
 
   if (whole && (whole->width > width || whole->height > height) &&
       (guint64) crop->x + width <= whole->width &&
       (guint64) crop->y + height <= whole->height)
     return crop;
-  return NULL;
+  return nullptr;
 }
 
-gboolean
+bool
 pfx_format_map (const PfxFormat *format, GstBuffer *buffer, GstMapFlags flags,
     GstVideoFrame *frame, PfxImage *image)
 {
@@ -176,12 +176,12 @@ pfx_format_map (const PfxFormat *format, GstBuffer *buffer, GstMapFlags flags,
 
   if (!gst_video_frame_map (frame, &format->info, buffer,
           flags | GST_VIDEO_FRAME_MAP_FLAG_NO_REF))
-    return FALSE;
+    return false;
 
   image->layout = format->layout;
   image->nominal_width = format->layout.width;
   image->nominal_height = format->layout.height;
-  image->is_video = TRUE;
+  image->is_video = true;
   for (guint i = 0; i < GST_VIDEO_FRAME_N_COMPONENTS (frame); i++) {
     const PfxChannel *channel = &format->layout.channels[i];
     guint plane = channel->plane;
@@ -194,5 +194,5 @@ pfx_format_map (const PfxFormat *format, GstBuffer *buffer, GstMapFlags flags,
           (crop->y >> channel->y_shift) * image->stride[plane] +
           (gsize) (crop->x >> channel->x_shift) * channel->step;
   }
-  return TRUE;
+  return true;
 }

@@ -35,12 +35,12 @@ typedef struct {
   double peak_nits; /* 0 unless the metadata is plausible */
 } PfxFormat;
 
-gboolean pfx_format_from_caps (PfxFormat *format, const GstCaps *caps);
-gboolean pfx_format_is_interlaced (const PfxFormat *format, GstBuffer *buffer);
+bool pfx_format_from_caps (PfxFormat *format, const GstCaps *caps);
+bool pfx_format_is_interlaced (const PfxFormat *format, GstBuffer *buffer);
 PfxTransfer pfx_transfer_from_video (GstVideoTransferFunction transfer);
 
 /* Maps `buffer`, without a reference, and points `image` at the picture. */
-gboolean pfx_format_map (const PfxFormat *format, GstBuffer *buffer,
+bool pfx_format_map (const PfxFormat *format, GstBuffer *buffer,
     GstMapFlags flags, GstVideoFrame *frame, PfxImage *image);
 /* The crop meta, if it is needed to find the picture in a larger buffer. */
 GstVideoCropMeta *pfx_format_find_crop (

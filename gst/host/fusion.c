@@ -10,7 +10,7 @@ typedef struct {
   GstFlowReturn flow;
 } Offer;
 
-static _Thread_local Offer *current_offer;
+static thread_local Offer *current_offer;
 
 static G_DEFINE_QUARK (postfx_family, family);
 static G_DEFINE_QUARK (postfx_see_through, see_through);
@@ -29,10 +29,10 @@ pfx_fusion_see_through (GstPad *ghost)
 }
 
 /* GStreamer has no call for this, and the field is marked private. */
-static gboolean
+static bool
 has_probes (GstPad *pad)
 {
-  gboolean found;
+  bool found;
 
   GST_OBJECT_LOCK (pad);
   found = pad->num_probes > 0;
@@ -41,10 +41,10 @@ has_probes (GstPad *pad)
 }
 
 /* Events are left pending when the peer has refused the caps. */
-static gboolean
+static bool
 has_pending_events (GstPad *pad)
 {
-  gboolean found;
+  bool found;
 
   GST_OBJECT_LOCK (pad);
   found = GST_PAD_HAS_PENDING_EVENTS (pad);
@@ -52,7 +52,7 @@ has_pending_events (GstPad *pad)
   return found;
 }
 
-static gboolean
+static bool
 only_relays (GstPad *pad)
 {
   return GST_IS_PROXY_PAD (pad) &&
@@ -63,7 +63,7 @@ only_relays (GstPad *pad)
 /* The sink pad that would be the first to see a frame pushed on `source`, or
  * NULL if a probe would. */
 static GstPad *
-find_receiver (GstPad *source, gboolean must_be_negotiated)
+find_receiver (GstPad *source, bool must_be_negotiated)
 {
   g_autoptr (GstPad) pad = gst_object_ref (source);
 
@@ -72,31 +72,31 @@ find_receiver (GstPad *source, gboolean must_be_negotiated)
     g_autoptr (GstPad) peer = gst_pad_get_peer (pad);
 
     if (!peer || has_probes (peer))
-      return NULL;
+      return nullptr;
     if (!only_relays (peer))
       return g_steal_pointer (&peer);
     gst_object_unref (pad);
     pad = GST_PAD (gst_proxy_pad_get_internal (GST_PROXY_PAD (peer)));
   }
-  return NULL;
+  return nullptr;
 }
 
-static gboolean
+static bool
 is_open (GstPad *pad, gconstpointer family)
 {
   return pad && g_object_get_qdata (G_OBJECT (pad), family_quark ()) == family;
 }
 
-gboolean
+bool
 pfx_fusion_offer (GstPad *pad, gconstpointer family, gpointer sender,
     GstBuffer *frame, GstFlowReturn *flow)
 {
-  g_autoptr (GstPad) receiver = find_receiver (pad, FALSE);
+  g_autoptr (GstPad) receiver = find_receiver (pad, false);
   Offer offer = { pad, family, sender, frame, GST_FLOW_OK };
   Offer *outer = current_offer;
 
   if (!is_open (receiver, family) || GST_PAD_MODE (pad) != GST_PAD_MODE_PUSH)
-    return FALSE;
+    return false;
 
   current_offer = &offer;
   gst_pad_push_event (pad,
@@ -104,10 +104,10 @@ pfx_fusion_offer (GstPad *pad, gconstpointer family, gpointer sender,
           gst_structure_new_empty (g_quark_to_string (offer_quark ()))));
   current_offer = outer;
   *flow = offer.flow;
-  return offer.frame == NULL;
+  return offer.frame == nullptr;
 }
 
-gboolean
+bool
 pfx_fusion_is_offer (GstEvent *event)
 {
   return GST_EVENT_TYPE (event) == GST_EVENT_CUSTOM_DOWNSTREAM &&
@@ -118,18 +118,18 @@ void
 pfx_fusion_take (GstPad *pad, gpointer *sender)
 {
   Offer *offer = current_offer;
-  g_autoptr (GstPad) receiver = NULL;
+  g_autoptr (GstPad) receiver = nullptr;
 
   if (!offer || !offer->frame || !is_open (pad, offer->family))
     return;
-  receiver = find_receiver (offer->pad, TRUE);
+  receiver = find_receiver (offer->pad, true);
   if (receiver != pad)
     return;
 
   *sender = offer->sender;
   offer->flow = GST_PAD_CHAINFUNC (pad) (
       pad, GST_OBJECT_PARENT (pad), g_steal_pointer (&offer->frame));
-  *sender = NULL;
+  *sender = nullptr;
 }
 
 GstClockTime

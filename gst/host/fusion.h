@@ -20,10 +20,10 @@ void pfx_fusion_see_through (GstPad *ghost);
 
 /* If the frame is taken, so is the reference to it, and `flow` is the result.
  */
-gboolean pfx_fusion_offer (GstPad *pad, gconstpointer family, gpointer sender,
+bool pfx_fusion_offer (GstPad *pad, gconstpointer family, gpointer sender,
     GstBuffer *frame, GstFlowReturn *flow);
 
-gboolean pfx_fusion_is_offer (GstEvent *event);
+bool pfx_fusion_is_offer (GstEvent *event);
 /* For an open pad that got an offer: calls its chain function with the frame,
  * and meanwhile sets `sender`. Does nothing if anyone stands between the two.
  */

@@ -23,7 +23,7 @@ typedef struct {
   GArray *values; /* in_use's, with the textures of other streams */
 
   double time, duration;
-  gboolean has_new_segment;
+  bool has_new_segment;
   guint64 identity;
   guint64 rendered_by; /* the serial of the host that has its history */
 
@@ -48,8 +48,8 @@ struct PfxHost {
   PfxKeyframes *keyframes;
   PfxOuterSettings outer;
 
-  _Atomic gboolean running;
-  _Atomic gboolean frame_is_out;
+  _Atomic bool running;
+  _Atomic bool frame_is_out;
   GThread *_Atomic animator; /* while it applies controllers and keyframes */
   _Atomic gint conversion; /* as negotiated, or -1 */
   PfxStream stream;
@@ -64,7 +64,7 @@ enum {
 /* element.c */
 PfxHost *pfx_host_of (gpointer element);
 GstObject *pfx_host_dup_material (PfxHost *host);
-gboolean pfx_host_set_value (
+bool pfx_host_set_value (
     PfxHost *host, guint id, GParamSpec *pspec, const GValue *value);
 /* A call that set properties has ended. */
 void pfx_host_end_edit (PfxHost *host);
@@ -83,7 +83,7 @@ void pfx_shader_source_free (PfxShaderSource *source);
 void pfx_shader_set_source (PfxHost *host, guint id, const GValue *value);
 void pfx_shader_get_source (PfxHost *host, guint id, GValue *value);
 /* Parses again, if that could give something else. */
-gboolean pfx_shader_refresh (PfxHost *host, GError **error);
+[[nodiscard]] bool pfx_shader_refresh (PfxHost *host, GError **error);
 void pfx_shader_poll (PfxHost *host);
 
 /* material.c */

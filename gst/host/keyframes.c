@@ -14,11 +14,11 @@
 #include <string.h>
 
 #define MATERIAL_PREFIX "material::"
-#define LATEST_SECONDS 1e9
+constexpr double LATEST_SECONDS = 1e9;
 
 typedef struct {
   GParamSpec *pspec;
-  gboolean on_material;
+  bool on_material;
   GstClockTime start;
   guint n_sources; /* a colour has one for each byte */
   GstControlSource *sources[4];
@@ -42,18 +42,18 @@ find_property (GstObject *object, const char *name)
 {
   return object
       ? g_object_class_find_property (G_OBJECT_GET_CLASS (object), name)
-      : NULL;
+      : nullptr;
 }
 
-static gboolean
+static bool
 track_init (Track *track, const char *name, GstObject *element,
     GstObject *material, GError **error)
 {
   g_autofree char *lower = g_ascii_strdown (name, -1);
-  gboolean names_material = g_str_has_prefix (lower, MATERIAL_PREFIX);
+  bool names_material = g_str_has_prefix (lower, MATERIAL_PREFIX);
   GstInterpolationMode mode = GST_INTERPOLATION_MODE_LINEAR;
 
-  track->pspec = names_material ? NULL : find_property (element, lower);
+  track->pspec = names_material ? nullptr : find_property (element, lower);
   track->on_material = !track->pspec;
   if (track->on_material)
     track->pspec = find_property (
@@ -70,12 +70,12 @@ track_init (Track *track, const char *name, GstObject *element,
   track->n_sources = pfx_param_spec_is_color (track->pspec) ? 4 : 1;
   for (guint i = 0; i < track->n_sources; i++) {
     track->sources[i] = gst_interpolation_control_source_new ();
-    g_object_set (track->sources[i], "mode", mode, NULL);
+    g_object_set (track->sources[i], "mode", mode, nullptr);
   }
-  return TRUE;
+  return true;
 }
 
-static gboolean
+static bool
 track_add_point (Track *track, char *point, GError **error)
 {
   const char *name = track->pspec->name;
@@ -94,7 +94,7 @@ track_add_point (Track *track, char *point, GError **error)
     return pfx_refuse (
         error, "%s: \"%.80s\" is not a time in seconds", name, point);
   if (!pfx_value_parse (track->pspec, g_strchug (equals + 1), &value, error))
-    return FALSE;
+    return false;
 
   time = (GstClockTime) llround (seconds * GST_SECOND);
   track->start = MIN (track->start, time);
@@ -109,15 +109,15 @@ track_add_point (Track *track, char *point, GError **error)
       gst_timed_value_control_source_get_count (
           GST_TIMED_VALUE_CONTROL_SOURCE (track->sources[0])))
     return pfx_refuse (error, "%s has two values at %s seconds", name, point);
-  return TRUE;
+  return true;
 }
 
-static gboolean
+static bool
 parse_track (GArray *tracks, char *text, GstObject *element,
     GstObject *material, GError **error)
 {
   char *colon = strrchr (text, ':');
-  g_auto (GStrv) points = NULL;
+  g_auto (GStrv) points = nullptr;
   Track *track;
 
   if (!colon || (colon > text && colon[-1] == ':'))
@@ -127,7 +127,7 @@ parse_track (GArray *tracks, char *text, GstObject *element,
   g_array_set_size (tracks, tracks->len + 1);
   track = &g_array_index (tracks, Track, tracks->len - 1);
   if (!track_init (track, g_strchomp (text), element, material, error))
-    return FALSE;
+    return false;
   for (guint i = 0; i + 1 < tracks->len; i++)
     if (g_array_index (tracks, Track, i).pspec == track->pspec)
       return pfx_refuse (error, "%s is listed twice", text);
@@ -135,10 +135,10 @@ parse_track (GArray *tracks, char *text, GstObject *element,
   points = g_strsplit (colon + 1, ",", -1);
   for (char **point = points; *point; point++)
     if (*g_strstrip (*point) && !track_add_point (track, *point, error))
-      return FALSE;
+      return false;
   if (!GST_CLOCK_TIME_IS_VALID (track->start))
     return pfx_refuse (error, "%s has no points", text);
-  return TRUE;
+  return true;
 }
 
 PfxKeyframes *
@@ -148,13 +148,13 @@ pfx_keyframes_parse (
   g_autoptr (PfxKeyframes) keyframes = g_atomic_rc_box_new (PfxKeyframes);
   g_auto (GStrv) tracks = g_strsplit (text, ";", -1);
 
-  keyframes->tracks = g_array_new (FALSE, TRUE, sizeof (Track));
+  keyframes->tracks = g_array_new (false, true, sizeof (Track));
   g_array_set_clear_func (keyframes->tracks, track_clear);
   for (char **track = tracks; *track; track++) {
     if (*g_strstrip (*track) &&
         !parse_track (keyframes->tracks, *track, element, material, error)) {
       g_prefix_error (error, "keyframes: ");
-      return NULL;
+      return nullptr;
     }
   }
   return g_steal_pointer (&keyframes);

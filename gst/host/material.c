@@ -30,11 +30,11 @@ find_successor (PfxHost *host, GObject *material, GParamSpec *pspec)
   GParamSpec *namesake = successor && G_OBJECT (successor) != material
       ? g_object_class_find_property (
             G_OBJECT_GET_CLASS (successor), pspec->name)
-      : NULL;
+      : nullptr;
 
   return namesake && namesake->value_type == pspec->value_type
       ? g_steal_pointer (&successor)
-      : NULL;
+      : nullptr;
 }
 
 static void
@@ -42,8 +42,8 @@ set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
 {
   g_autoptr (GstElement) element =
       g_weak_ref_get (&((Material *) object)->element);
-  PfxHost *host = element ? pfx_host_of (element) : NULL;
-  g_autoptr (GstObject) successor = NULL;
+  PfxHost *host = element ? pfx_host_of (element) : nullptr;
+  g_autoptr (GstObject) successor = nullptr;
   g_auto (GValue) in_range = G_VALUE_INIT;
 
   if (!host || pfx_host_set_value (host, id, pspec, value))
@@ -64,12 +64,12 @@ get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
 {
   g_autoptr (GstElement) element =
       g_weak_ref_get (&((Material *) object)->element);
-  PfxHost *host = element ? pfx_host_of (element) : NULL;
-  g_autoptr (GstObject) successor = NULL;
+  PfxHost *host = element ? pfx_host_of (element) : nullptr;
+  g_autoptr (GstObject) successor = nullptr;
 
   if (host && pfx_settings_get (host->settings, id, pspec, value))
     return;
-  successor = host ? find_successor (host, object, pspec) : NULL;
+  successor = host ? find_successor (host, object, pspec) : nullptr;
   if (successor)
     g_object_get_property (G_OBJECT (successor), pspec->name, value);
   else
@@ -189,7 +189,7 @@ carry_bindings (GstObject *old, GstObject *material)
 GstObject *
 pfx_material_new (GType type, PfxHost *host, GstObject *old)
 {
-  GstObject *material = g_object_new (type, "name", "material", NULL);
+  GstObject *material = g_object_new (type, "name", "material", nullptr);
 
   gst_object_set_parent (material, GST_OBJECT (host->element));
   g_weak_ref_set (&((Material *) material)->element, host->element);

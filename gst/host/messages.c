@@ -12,11 +12,11 @@ pfx_debug_init (void)
   GST_DEBUG_CATEGORY_INIT (pfx_debug, "postfx", 0, "camera effects");
 }
 
-gboolean
+bool
 pfx_refuse (GError **error, const char *format, ...)
 {
-  g_autofree char *cause = NULL;
-  g_autofree char *shown = NULL;
+  g_autofree char *cause = nullptr;
+  g_autofree char *shown = nullptr;
   va_list args;
 
   va_start (args, format);
@@ -24,7 +24,7 @@ pfx_refuse (GError **error, const char *format, ...)
   va_end (args);
   shown = g_utf8_make_valid (cause, -1);
   g_set_error_literal (error, GST_PARSE_ERROR, GST_PARSE_ERROR_SYNTAX, shown);
-  return FALSE;
+  return false;
 }
 
 void
@@ -32,10 +32,10 @@ pfx_post_error (GstElement *element, const GError *error)
 {
   if (g_error_matches (error, G_FILE_ERROR, G_FILE_ERROR_NOENT))
     GST_ELEMENT_ERROR (
-        element, RESOURCE, NOT_FOUND, ("%s", error->message), (NULL));
+        element, RESOURCE, NOT_FOUND, ("%s", error->message), (nullptr));
   else
     GST_ELEMENT_ERROR (
-        element, RESOURCE, SETTINGS, ("%s", error->message), (NULL));
+        element, RESOURCE, SETTINGS, ("%s", error->message), (nullptr));
 }
 
 void
@@ -64,7 +64,7 @@ pfx_plans_set_listener (PfxPlanListener listener)
   plan_listener = listener;
 }
 
-gboolean
+bool
 pfx_plans_are_wanted (void)
 {
   return plan_listener ||

@@ -12,9 +12,8 @@ GST_DEBUG_CATEGORY_EXTERN (pfx_debug);
 void pfx_debug_init (void);
 
 /* Sets an error about a user's text, of which it may quote any bytes. Returns
- * FALSE. */
-gboolean pfx_refuse (GError **error, const char *format, ...)
-    G_GNUC_PRINTF (2, 3);
+ * false. */
+bool pfx_refuse (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
 void pfx_post_error (GstElement *element, const GError *error);
 /* Posts `error`, if there is one, as a change that was not made. */
@@ -25,5 +24,5 @@ void pfx_post_notice (GstElement *element, const char *text);
 typedef void (*PfxPlanListener) (GstElement *element, const char *text);
 
 void pfx_plans_set_listener (PfxPlanListener listener);
-gboolean pfx_plans_are_wanted (void);
+bool pfx_plans_are_wanted (void);
 void pfx_plans_report (GstElement *element, const char *text);

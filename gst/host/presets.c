@@ -20,7 +20,7 @@ static char *
 name_files (GstPreset *preset)
 {
   return g_strconcat (
-      "Gst", strstr (G_OBJECT_TYPE_NAME (preset), "Postfx"), NULL);
+      "Gst", strstr (G_OBJECT_TYPE_NAME (preset), "Postfx"), nullptr);
 }
 
 static char *
@@ -35,7 +35,7 @@ static char *
 find_user_folder (void)
 {
   return g_build_filename (
-      g_get_user_data_dir (), "gstreamer-1.0", "presets", NULL);
+      g_get_user_data_dir (), "gstreamer-1.0", "presets", nullptr);
 }
 
 static GKeyFile *
@@ -44,12 +44,12 @@ parse_presets (GBytes *bytes)
   static const char byte_order_mark[] = "\xef\xbb\xbf";
   GKeyFile *file = g_key_file_new ();
   gsize size = 0;
-  const char *text = bytes ? g_bytes_get_data (bytes, &size) : NULL;
+  const char *text = bytes ? g_bytes_get_data (bytes, &size) : nullptr;
   gsize skip = size >= 3 && memcmp (text, byte_order_mark, 3) == 0 ? 3 : 0;
 
   if (text &&
       !g_key_file_load_from_data (
-          file, text + skip, size - skip, G_KEY_FILE_KEEP_COMMENTS, NULL))
+          file, text + skip, size - skip, G_KEY_FILE_KEEP_COMMENTS, nullptr))
     g_clear_pointer (&file, g_key_file_unref);
   return file;
 }
@@ -59,12 +59,12 @@ static GKeyFile *
 read_folder (GstPreset *preset, const char *folder)
 {
   g_autofree char *path = find_in_folder (preset, folder);
-  g_autoptr (GBytes) bytes = NULL;
+  g_autoptr (GBytes) bytes = nullptr;
   GKeyFile *file;
   char *text;
   gsize size;
 
-  if (g_file_get_contents (path, &text, &size, NULL))
+  if (g_file_get_contents (path, &text, &size, nullptr))
     bytes = g_bytes_new_take (text, size);
   file = parse_presets (bytes);
   if (!file)
@@ -80,7 +80,7 @@ read_user_file (GstPreset *preset)
   return read_folder (preset, folder);
 }
 
-static gboolean
+static bool
 write_user_file (GstPreset *preset, GKeyFile *file)
 {
   g_autofree char *folder = find_user_folder ();
@@ -90,18 +90,18 @@ write_user_file (GstPreset *preset, GKeyFile *file)
   g_key_file_set_string (file, HEADER, "element-name", name);
   g_key_file_set_string (file, HEADER, "version", POSTFX_VERSION);
   return g_mkdir_with_parents (folder, 0755) == 0 &&
-      g_key_file_save_to_file (file, path, NULL);
+      g_key_file_save_to_file (file, path, nullptr);
 }
 
 static void
 copy_preset (
     GKeyFile *to, const char *new_name, GKeyFile *from, const char *name)
 {
-  g_auto (GStrv) keys = g_key_file_get_keys (from, name, NULL, NULL);
+  g_auto (GStrv) keys = g_key_file_get_keys (from, name, nullptr, nullptr);
 
-  g_key_file_remove_group (to, new_name, NULL);
+  g_key_file_remove_group (to, new_name, nullptr);
   for (char **key = keys; *key; key++) {
-    g_autofree char *value = g_key_file_get_value (from, name, *key, NULL);
+    g_autofree char *value = g_key_file_get_value (from, name, *key, nullptr);
 
     g_key_file_set_value (to, new_name, *key, value);
   }
@@ -111,7 +111,7 @@ copy_preset (
 static void
 overlay (GKeyFile *all, GKeyFile *file)
 {
-  g_auto (GStrv) names = file ? g_key_file_get_groups (file, NULL) : NULL;
+  g_auto (GStrv) names = file ? g_key_file_get_groups (file, nullptr) : nullptr;
 
   for (char **name = names; name && *name; name++)
     if (**name != '_')
@@ -127,7 +127,7 @@ read_all (GstPreset *preset)
       g_strsplit (search_path ? search_path : "", G_SEARCHPATH_SEPARATOR_S, -1);
   g_autofree char *resource =
       find_in_folder (preset, PFX_EFFECTS_RESOURCE "/presets");
-  g_autoptr (GBytes) built_in = g_resources_lookup_data (resource, 0, NULL);
+  g_autoptr (GBytes) built_in = g_resources_lookup_data (resource, 0, nullptr);
   GKeyFile *all = g_key_file_new ();
 
   overlay (all, parse_presets (built_in));
@@ -157,7 +157,7 @@ get_preset_names (GstPreset *preset)
 }
 
 /* How a look is rendered is no part of it. */
-static gboolean
+static bool
 is_part_of_look (const GParamSpec *pspec, GObject *object)
 {
   return pspec->owner_type == G_OBJECT_TYPE (object) &&
@@ -173,7 +173,7 @@ list_properties (GStrvBuilder *names, GObject *object, const char *prefix)
       g_object_class_list_properties (G_OBJECT_GET_CLASS (object), &count);
 
   for (guint i = 0; i < count; i++) {
-    g_autofree char *name = g_strconcat (prefix, pspecs[i]->name, NULL);
+    g_autofree char *name = g_strconcat (prefix, pspecs[i]->name, nullptr);
 
     if (is_part_of_look (pspecs[i], object))
       g_strv_builder_add (names, name);
@@ -186,8 +186,8 @@ list_properties (GStrvBuilder *names, GObject *object, const char *prefix)
     g_autoptr (GObject) child =
         gst_child_proxy_get_child_by_index (GST_CHILD_PROXY (object), i);
     g_autofree char *child_prefix = child
-        ? g_strconcat (prefix, GST_OBJECT_NAME (child), "::", NULL)
-        : NULL;
+        ? g_strconcat (prefix, GST_OBJECT_NAME (child), "::", nullptr)
+        : nullptr;
 
     if (child)
       list_properties (names, child, child_prefix);
@@ -207,17 +207,17 @@ get_property_names (GstPreset *preset)
 static GObject *
 look_up (GstPreset *preset, const char *name, GParamSpec **pspec)
 {
-  GObject *owner = NULL;
+  GObject *owner = nullptr;
 
   if (GST_IS_CHILD_PROXY (preset)) {
     gst_child_proxy_lookup (GST_CHILD_PROXY (preset), name, &owner, pspec);
     return owner;
   }
   *pspec = g_object_class_find_property (G_OBJECT_GET_CLASS (preset), name);
-  return *pspec ? g_object_ref (G_OBJECT (preset)) : NULL;
+  return *pspec ? g_object_ref (G_OBJECT (preset)) : nullptr;
 }
 
-static gboolean
+static bool
 load_value (GstPreset *preset, const char *name, const char *text)
 {
   GParamSpec *pspec;
@@ -226,16 +226,16 @@ load_value (GstPreset *preset, const char *name, const char *text)
 
   /* A preset outlives the properties that a shader drops. */
   if (!owner || !is_part_of_look (pspec, owner))
-    return TRUE;
+    return true;
   g_value_init (&value, pspec->value_type);
   if (!gst_value_deserialize (&value, text) ||
       g_param_value_validate (pspec, &value)) {
     g_message (
         "a preset gives %s the value %s, which it does not take", name, text);
-    return FALSE;
+    return false;
   }
   g_object_set_property (owner, pspec->name, &value);
-  return TRUE;
+  return true;
 }
 
 /* A property comes after those that make its owner, and keyframes after the
@@ -261,15 +261,15 @@ load_preset (GstPreset *preset, const char *name)
 {
   g_autoptr (GKeyFile) all = read_all (preset);
   gsize count;
-  g_auto (GStrv) keys = g_key_file_get_keys (all, name, &count, NULL);
-  gboolean loaded = TRUE;
+  g_auto (GStrv) keys = g_key_file_get_keys (all, name, &count, nullptr);
+  bool loaded = true;
 
   if (!keys)
-    return FALSE;
+    return false;
   qsort (keys, count, sizeof *keys, compare_keys);
   g_object_freeze_notify (G_OBJECT (preset));
   for (char **key = keys; *key; key++) {
-    g_autofree char *text = g_key_file_get_value (all, name, *key, NULL);
+    g_autofree char *text = g_key_file_get_value (all, name, *key, nullptr);
 
     loaded &= load_value (preset, *key, g_strchomp (text));
   }
@@ -277,7 +277,7 @@ load_preset (GstPreset *preset, const char *name)
   return loaded;
 }
 
-static gboolean
+static bool
 is_valid_name (const char *name)
 {
   return *name && *name != '_' && !strpbrk (name, "[]\n\r");
@@ -288,20 +288,20 @@ save_preset (GstPreset *preset, const char *name)
 {
   g_autoptr (GKeyFile) file = read_user_file (preset);
   g_auto (GStrv) keys = get_property_names (preset);
-  g_auto (GStrv) old_keys = NULL;
+  g_auto (GStrv) old_keys = nullptr;
 
   if (!file || !is_valid_name (name))
-    return FALSE;
-  old_keys = g_key_file_get_keys (file, name, NULL, NULL);
+    return false;
+  old_keys = g_key_file_get_keys (file, name, nullptr, nullptr);
   for (char **key = old_keys; key && *key; key++)
     if (!g_str_has_prefix (*key, META_PREFIX))
-      g_key_file_remove_key (file, name, *key, NULL);
+      g_key_file_remove_key (file, name, *key, nullptr);
 
   for (char **key = keys; *key; key++) {
     GParamSpec *pspec;
     g_autoptr (GObject) owner = look_up (preset, *key, &pspec);
     g_auto (GValue) value = G_VALUE_INIT;
-    g_autofree char *text = NULL;
+    g_autofree char *text = nullptr;
 
     if (!owner)
       continue;
@@ -319,9 +319,9 @@ rename_preset (GstPreset *preset, const char *name, const char *new_name)
 
   if (!file || !g_key_file_has_group (file, name) ||
       !is_valid_name (new_name) || g_key_file_has_group (file, new_name))
-    return FALSE;
+    return false;
   copy_preset (file, new_name, file, name);
-  g_key_file_remove_group (file, name, NULL);
+  g_key_file_remove_group (file, name, nullptr);
   return write_user_file (preset, file);
 }
 
@@ -330,7 +330,7 @@ delete_preset (GstPreset *preset, const char *name)
 {
   g_autoptr (GKeyFile) file = read_user_file (preset);
 
-  return file && g_key_file_remove_group (file, name, NULL) &&
+  return file && g_key_file_remove_group (file, name, nullptr) &&
       write_user_file (preset, file);
 }
 
@@ -340,15 +340,15 @@ set_meta (
 {
   g_autoptr (GKeyFile) all = read_all (preset);
   g_autoptr (GKeyFile) file = read_user_file (preset);
-  g_autofree char *key = g_strconcat (META_PREFIX, tag, NULL);
+  g_autofree char *key = g_strconcat (META_PREFIX, tag, nullptr);
 
   if (!file || !g_key_file_has_group (all, name))
-    return FALSE;
+    return false;
   copy_preset (file, name, all, name);
   if (value && *value)
     g_key_file_set_string (file, name, key, value);
   else
-    g_key_file_remove_key (file, name, key, NULL);
+    g_key_file_remove_key (file, name, key, nullptr);
   return write_user_file (preset, file);
 }
 
@@ -356,9 +356,9 @@ static gboolean
 get_meta (GstPreset *preset, const char *name, const char *tag, char **value)
 {
   g_autoptr (GKeyFile) all = read_all (preset);
-  g_autofree char *key = g_strconcat (META_PREFIX, tag, NULL);
+  g_autofree char *key = g_strconcat (META_PREFIX, tag, nullptr);
 
-  *value = g_key_file_get_string (all, name, key, NULL);
+  *value = g_key_file_get_string (all, name, key, nullptr);
   return g_key_file_has_group (all, name);
 }
 

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-#define MAX_THREADS 1024
+constexpr gint MAX_THREADS = 1024;
 #define FILE_MARK "postfx-file"
 #define COLOR_MARK "postfx-color"
 
@@ -18,7 +18,7 @@ GParamSpec *
 pfx_param_spec_enabled (void)
 {
   return g_param_spec_boolean ("enabled", "Enabled",
-      "Whether frames are changed at all", TRUE,
+      "Whether frames are changed at all", true,
       PFX_PARAM_FLAGS | GST_PARAM_CONTROLLABLE);
 }
 
@@ -35,7 +35,7 @@ pfx_param_spec_redraw (void)
 {
   return g_param_spec_boolean ("redraw-when-paused", "Redraw when paused",
       "Show changes on the paused frame, by seeking the pipeline to it again",
-      FALSE, PFX_PARAM_FLAGS);
+      false, PFX_PARAM_FLAGS);
 }
 
 static GParamSpec *
@@ -48,25 +48,26 @@ mark (GParamSpec *pspec, const char *what)
 GParamSpec *
 pfx_param_spec_file (const char *name, const char *nick, const char *blurb)
 {
-  return mark (g_param_spec_string (name, nick, blurb, NULL,
+  return mark (g_param_spec_string (name, nick, blurb, nullptr,
                    G_PARAM_READWRITE | GST_PARAM_MUTABLE_PLAYING),
       FILE_MARK);
 }
 
-gboolean
+bool
 pfx_param_spec_is_file (GParamSpec *pspec)
 {
-  return g_param_spec_get_qdata (pspec, g_quark_try_string (FILE_MARK)) != NULL;
+  return g_param_spec_get_qdata (pspec, g_quark_try_string (FILE_MARK)) !=
+      nullptr;
 }
 
-gboolean
+bool
 pfx_param_spec_is_color (GParamSpec *pspec)
 {
   return g_param_spec_get_qdata (pspec, g_quark_try_string (COLOR_MARK)) !=
-      NULL;
+      nullptr;
 }
 
-gboolean
+bool
 pfx_property_is_file (const PfxProperty *property)
 {
   return property->kind == PFX_PROPERTY_TEXTURE ||
@@ -96,7 +97,7 @@ static void
 unpack_color (guint color, const double initial[4], double rgba[4])
 {
   /* Setting the default again restores it exactly: 0.5 is no 8-bit value. */
-  gboolean is_default = color == pack_color (initial);
+  bool is_default = color == pack_color (initial);
 
   for (guint i = 0; i < 4; i++)
     rgba[i] = is_default ? CLAMP (initial[i], 0, 1)
@@ -128,7 +129,7 @@ pfx_value_get_number (const GValue *value)
 {
   switch (G_TYPE_FUNDAMENTAL (G_VALUE_TYPE (value))) {
     case G_TYPE_BOOLEAN:
-      return g_value_get_boolean (value) != FALSE;
+      return g_value_get_boolean (value) != 0;
     case G_TYPE_ENUM:
       return g_value_get_enum (value);
     case G_TYPE_INT:
@@ -172,7 +173,7 @@ pfx_value_dup_text (const GValue *value)
 {
   const char *text = g_value_get_string (value);
 
-  return text && *text ? g_strdup (text) : NULL;
+  return text && *text ? g_strdup (text) : nullptr;
 }
 
 static void
@@ -188,9 +189,9 @@ static GType
 find_enum_type (const PfxProperty *property)
 {
   G_LOCK_DEFINE_STATIC (types);
-  g_autoptr (GString) choices = g_string_new (NULL);
-  g_autofree char *digest = NULL;
-  g_autofree char *name = NULL;
+  g_autoptr (GString) choices = g_string_new (nullptr);
+  g_autofree char *digest = nullptr;
+  g_autofree char *name = nullptr;
   GType type;
 
   describe_choices (choices, property);
@@ -257,14 +258,14 @@ make_param_spec (const PfxProperty *property, guint component, const char *name,
 }
 
 /* A LUT's layout is left out, since changing it reads a file. */
-static gboolean
+static bool
 is_controllable (const PfxEffect *effect, guint index)
 {
   for (guint i = 0; i < effect->n_properties; i++)
     if (effect->properties[i].kind == PFX_PROPERTY_LUT &&
         effect->properties[i].layout_property == (gint) index)
-      return FALSE;
-  return TRUE;
+      return false;
+  return true;
 }
 
 void
@@ -273,7 +274,7 @@ pfx_properties_install (
 {
   for (guint i = 0; i < effect->n_properties; i++) {
     const PfxProperty *property = &effect->properties[i];
-    gboolean is_vector = property->kind == PFX_PROPERTY_VECTOR;
+    bool is_vector = property->kind == PFX_PROPERTY_VECTOR;
     GParamFlags flags = G_PARAM_READWRITE | GST_PARAM_MUTABLE_PLAYING;
 
     if (is_controllable (effect, i))
@@ -296,7 +297,7 @@ pfx_properties_install (
 char *
 pfx_properties_signature (const PfxEffect *effect)
 {
-  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (GString) text = g_string_new (nullptr);
 
   for (guint i = 0; i < effect->n_properties; i++) {
     const PfxProperty *property = &effect->properties[i];
@@ -312,7 +313,7 @@ pfx_properties_signature (const PfxEffect *effect)
   return g_compute_checksum_for_string (G_CHECKSUM_SHA1, text->str, -1);
 }
 
-static gboolean
+static bool
 parse_number (const char *text, double *number)
 {
   char *end;
@@ -322,12 +323,12 @@ parse_number (const char *text, double *number)
   return end != text && *end == '\0' && isfinite (*number);
 }
 
-static gboolean
+static bool
 parse_choice (
     const GEnumClass *choices, const char *text, GValue *value, GString *wanted)
 {
   double number;
-  gboolean is_number = parse_number (text, &number);
+  bool is_number = parse_number (text, &number);
 
   g_string_append (wanted, "one of");
   for (guint i = 0; i < choices->n_values; i++) {
@@ -336,15 +337,15 @@ parse_choice (
     if (g_ascii_strcasecmp (text, choice->value_nick) == 0 ||
         (is_number && number == choice->value)) {
       g_value_set_enum (value, choice->value);
-      return TRUE;
+      return true;
     }
     g_string_append_printf (wanted, "%s %s", i ? "," : "", choice->value_nick);
   }
-  return FALSE;
+  return false;
 }
 
-static gboolean
-parse_in_range (const char *text, double min, double max, gboolean whole,
+static bool
+parse_in_range (const char *text, double min, double max, bool whole,
     GValue *value, GString *wanted)
 {
   char from[G_ASCII_DTOSTR_BUF_SIZE], to[G_ASCII_DTOSTR_BUF_SIZE];
@@ -353,50 +354,50 @@ parse_in_range (const char *text, double min, double max, gboolean whole,
   if (parse_number (text, &number) && number >= min && number <= max &&
       (!whole || number == floor (number))) {
     pfx_value_set_number (value, number);
-    return TRUE;
+    return true;
   }
   g_string_append (wanted, whole ? "a whole number" : "a number");
   if (max < G_MAXFLOAT)
     g_string_append_printf (wanted, " from %s to %s",
         g_ascii_formatd (from, sizeof from, "%.10g", min),
         g_ascii_formatd (to, sizeof to, "%.10g", max));
-  return FALSE;
+  return false;
 }
 
-static gboolean
+static bool
 parse_value (
     GParamSpec *pspec, const char *text, GValue *value, GString *wanted)
 {
   if (G_IS_PARAM_SPEC_STRING (pspec)) {
     g_value_set_string (value, text);
-    return TRUE;
+    return true;
   }
   if (G_IS_PARAM_SPEC_ENUM (pspec))
     return parse_choice (
         G_PARAM_SPEC_ENUM (pspec)->enum_class, text, value, wanted);
   if (G_IS_PARAM_SPEC_DOUBLE (pspec))
     return parse_in_range (text, G_PARAM_SPEC_DOUBLE (pspec)->minimum,
-        G_PARAM_SPEC_DOUBLE (pspec)->maximum, FALSE, value, wanted);
+        G_PARAM_SPEC_DOUBLE (pspec)->maximum, false, value, wanted);
   if (G_IS_PARAM_SPEC_INT (pspec))
     return parse_in_range (text, G_PARAM_SPEC_INT (pspec)->minimum,
-        G_PARAM_SPEC_INT (pspec)->maximum, TRUE, value, wanted);
+        G_PARAM_SPEC_INT (pspec)->maximum, true, value, wanted);
   if (G_IS_PARAM_SPEC_UINT (pspec))
     return parse_in_range (text, G_PARAM_SPEC_UINT (pspec)->minimum,
-        G_PARAM_SPEC_UINT (pspec)->maximum, TRUE, value, wanted);
+        G_PARAM_SPEC_UINT (pspec)->maximum, true, value, wanted);
   g_string_append (
       wanted, G_IS_PARAM_SPEC_BOOLEAN (pspec) ? "true or false" : "an object");
   return G_IS_PARAM_SPEC_BOOLEAN (pspec) && gst_value_deserialize (value, text);
 }
 
-gboolean
+bool
 pfx_value_parse (
     GParamSpec *pspec, const char *text, GValue *value, GError **error)
 {
-  g_autoptr (GString) wanted = g_string_new (NULL);
+  g_autoptr (GString) wanted = g_string_new (nullptr);
 
   g_value_init (value, pspec->value_type);
   if (parse_value (pspec, text, value, wanted))
-    return TRUE;
+    return true;
   return pfx_refuse (error, "%s takes %s, not \"%.80s\"", pspec->name,
       pfx_param_spec_is_color (pspec) ? "a colour, 0xAARRGGBB" : wanted->str,
       text);

@@ -13,7 +13,7 @@
 
 /* Ids from here on stand for one component of one of the effect's properties.
  */
-#define PFX_FIRST_EFFECT_ID 32
+constexpr gint PFX_FIRST_EFFECT_ID = 32;
 #define PFX_ID_PROPERTY(id) (((id) - PFX_FIRST_EFFECT_ID) / 4)
 #define PFX_ID_COMPONENT(id) (((id) - PFX_FIRST_EFFECT_ID) % 4)
 
@@ -30,10 +30,10 @@ GParamSpec *pfx_param_spec_redraw (void);
 
 GParamSpec *pfx_param_spec_file (
     const char *name, const char *nick, const char *blurb);
-gboolean pfx_param_spec_is_file (GParamSpec *pspec);
-gboolean pfx_param_spec_is_color (GParamSpec *pspec);
+bool pfx_param_spec_is_file (GParamSpec *pspec);
+bool pfx_param_spec_is_color (GParamSpec *pspec);
 
-gboolean pfx_property_is_file (const PfxProperty *property);
+bool pfx_property_is_file (const PfxProperty *property);
 void pfx_property_get_initial (const PfxProperty *property, double numbers[4]);
 void pfx_property_store (const PfxProperty *property, guint component,
     const GValue *value, double numbers[4]);
@@ -47,5 +47,5 @@ void pfx_value_set_number (GValue *value, double number);
 char *pfx_value_dup_text (const GValue *value);
 
 /* Initialises `value`. An error names the property and what it takes. */
-gboolean pfx_value_parse (
+[[nodiscard]] bool pfx_value_parse (
     GParamSpec *pspec, const char *text, GValue *value, GError **error);

@@ -6,7 +6,7 @@
 
 #include <stdatomic.h>
 
-#define PREROLL_PATIENCE (200 * GST_MSECOND)
+constexpr GstClockTimeDiff PREROLL_PATIENCE = 200 * GST_MSECOND;
 
 static GstElement *
 find_pipeline (GstElement *element)
@@ -20,10 +20,10 @@ find_pipeline (GstElement *element)
   return GST_ELEMENT (top);
 }
 
-static gboolean
+static bool
 is_to_be_paused (GstElement *pipeline)
 {
-  gboolean paused;
+  bool paused;
 
   GST_OBJECT_LOCK (pipeline);
   paused = GST_STATE_TARGET (pipeline) == GST_STATE_PAUSED;
@@ -39,7 +39,7 @@ seek_in_place (GstElement *pipeline, GstElement *element)
   g_autoptr (GstEvent) event =
       gst_pad_get_sticky_event (pad, GST_EVENT_SEGMENT, 0);
   const GstSegment *segment;
-  gboolean forward;
+  bool forward;
   gint64 position;
 
   if (!event ||
@@ -63,9 +63,9 @@ redraw_once_prerolled (GstElement *element, gpointer data)
 
   /* While a seek is under way, the position is not to be trusted. */
   while (state == GST_STATE_CHANGE_ASYNC && is_to_be_paused (pipeline)) {
-    gst_element_get_state (pipeline, NULL, NULL, PREROLL_PATIENCE);
+    gst_element_get_state (pipeline, nullptr, nullptr, PREROLL_PATIENCE);
     GST_STATE_LOCK (pipeline);
-    state = gst_element_get_state (pipeline, NULL, NULL, 0);
+    state = gst_element_get_state (pipeline, nullptr, nullptr, 0);
     if (state == GST_STATE_CHANGE_SUCCESS && is_to_be_paused (pipeline))
       seek_in_place (pipeline, element);
     GST_STATE_UNLOCK (pipeline);
@@ -73,10 +73,10 @@ redraw_once_prerolled (GstElement *element, gpointer data)
 }
 
 void
-pfx_redraw (GstElement *element, _Atomic gboolean *frame_is_out)
+pfx_redraw (GstElement *element, _Atomic bool *frame_is_out)
 {
   g_autoptr (GstElement) pipeline = find_pipeline (element);
 
-  if (is_to_be_paused (pipeline) && atomic_exchange (frame_is_out, FALSE))
-    gst_element_call_async (element, redraw_once_prerolled, NULL, NULL);
+  if (is_to_be_paused (pipeline) && atomic_exchange (frame_is_out, false))
+    gst_element_call_async (element, redraw_once_prerolled, nullptr, nullptr);
 }

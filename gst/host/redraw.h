@@ -10,4 +10,4 @@
  * another thread. `frame_is_out` is the element's: it sets it before it reads
  * the values for a frame, and clears it on a flush. So a burst of changes costs
  * one seek for each frame drawn. */
-void pfx_redraw (GstElement *element, _Atomic gboolean *frame_is_out);
+void pfx_redraw (GstElement *element, _Atomic bool *frame_is_out);

@@ -17,7 +17,7 @@ typedef struct {
   /* Of the last attempt to read it; guarded by `loading`. */
   PfxStamp stamp;
   PfxLutLayout layout;
-  gboolean failed;
+  bool failed;
 } Entry;
 
 struct PfxSettings {
@@ -28,7 +28,7 @@ struct PfxSettings {
   PfxSnapshot draft, published;
   Entry *entries; /* for the draft's effect */
   GType owner;
-  gboolean has_draft;
+  bool has_draft;
 };
 
 static guint
@@ -48,8 +48,8 @@ static void
 value_share_files (PfxValue *to, const PfxValue *from)
 {
   value_clear (to);
-  to->texture = from->texture ? pfx_image_ref (from->texture) : NULL;
-  to->lut = from->lut ? pfx_lut_ref (from->lut) : NULL;
+  to->texture = from->texture ? pfx_image_ref (from->texture) : nullptr;
+  to->lut = from->lut ? pfx_lut_ref (from->lut) : nullptr;
 }
 
 void
@@ -66,7 +66,7 @@ static void
 snapshot_reset (PfxSnapshot *snapshot, PfxEffect *effect)
 {
   pfx_snapshot_clear (snapshot);
-  snapshot->effect = effect ? pfx_effect_ref (effect) : NULL;
+  snapshot->effect = effect ? pfx_effect_ref (effect) : nullptr;
   snapshot->values = g_new0 (PfxValue, count_values (snapshot));
 }
 
@@ -94,7 +94,7 @@ pfx_settings_new (void)
 
   g_mutex_init (&settings->loading);
   g_mutex_init (&settings->lock);
-  settings->draft.common[PFX_ID_ENABLED] = TRUE;
+  settings->draft.common[PFX_ID_ENABLED] = true;
   settings->draft.common[PFX_ID_PASS] = -1;
   settings->published = settings->draft;
   settings->published.version = 1;
@@ -133,7 +133,7 @@ carry_choice (const PfxProperty *old, double value, const PfxProperty *property,
         *carried = property->choices[j].value;
 }
 
-static gboolean
+static bool
 is_number (const PfxProperty *property)
 {
   return property->kind == PFX_PROPERTY_FLOAT ||
@@ -178,7 +178,7 @@ inherit (PfxSettings *settings, guint index, const PfxSnapshot *old,
       carry_value (namesake, &old->values[i], old_entries[i].was_set, property,
           &settings->draft.values[index]);
       settings->entries[index] = old_entries[i];
-      old_entries[i] = (Entry){ 0 };
+      old_entries[i] = (Entry){};
     }
   }
 }
@@ -186,7 +186,7 @@ inherit (PfxSettings *settings, guint index, const PfxSnapshot *old,
 void
 pfx_settings_set_effect (PfxSettings *settings, PfxEffect *effect, GType owner)
 {
-  PfxSnapshot old = { 0 };
+  PfxSnapshot old = {};
   Entry *old_entries;
 
   g_mutex_lock (&settings->loading);
@@ -201,7 +201,7 @@ pfx_settings_set_effect (PfxSettings *settings, PfxEffect *effect, GType owner)
     inherit (settings, i, &old, old_entries);
   }
   settings->owner = owner;
-  settings->has_draft = TRUE;
+  settings->has_draft = true;
   g_mutex_unlock (&settings->lock);
   g_mutex_unlock (&settings->loading);
 
@@ -222,9 +222,9 @@ snapshot_store (PfxSnapshot *snapshot, guint id, const GValue *value)
   }
 }
 
-gboolean
+bool
 pfx_settings_set (PfxSettings *settings, guint id, GParamSpec *pspec,
-    const GValue *value, gboolean at_once)
+    const GValue *value, bool at_once)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&settings->lock);
 
@@ -232,14 +232,14 @@ pfx_settings_set (PfxSettings *settings, guint id, GParamSpec *pspec,
     Entry *entry;
 
     if (pspec->owner_type != settings->owner)
-      return FALSE;
+      return false;
     entry = &settings->entries[PFX_ID_PROPERTY (id)];
     entry->was_set |= 1 << PFX_ID_COMPONENT (id);
     if (G_VALUE_HOLDS_STRING (value)) {
       g_free (entry->file);
       entry->file = pfx_value_dup_text (value);
-      settings->has_draft = TRUE;
-      return TRUE;
+      settings->has_draft = true;
+      return true;
     }
   }
 
@@ -248,12 +248,12 @@ pfx_settings_set (PfxSettings *settings, guint id, GParamSpec *pspec,
     snapshot_store (&settings->published, id, value);
     settings->published.version++;
   } else {
-    settings->has_draft = TRUE;
+    settings->has_draft = true;
   }
-  return TRUE;
+  return true;
 }
 
-gboolean
+bool
 pfx_settings_get (
     PfxSettings *settings, guint id, GParamSpec *pspec, GValue *value)
 {
@@ -264,21 +264,21 @@ pfx_settings_get (
   if (id < PFX_N_COMMON_IDS)
     pfx_value_set_number (value, draft->common[id]);
   else if (pspec->owner_type != settings->owner)
-    return FALSE;
+    return false;
   else if (G_VALUE_HOLDS_STRING (value))
     g_value_set_string (value, settings->entries[index].file);
   else
     pfx_property_fetch (&draft->effect->properties[index],
         PFX_ID_COMPONENT (id), draft->values[index].numbers, value);
-  return TRUE;
+  return true;
 }
 
 /* Adds to `errors`, since one change may name several files. */
-static gboolean
+static bool
 read_file (const PfxProperty *property, Entry *entry, const char *path,
     PfxValue *value, GError **errors)
 {
-  GError *error = NULL;
+  GError *error = nullptr;
 
   pfx_stamp_take (&entry->stamp, path);
   if (path && property->kind == PFX_PROPERTY_LUT)
@@ -286,15 +286,15 @@ read_file (const PfxProperty *property, Entry *entry, const char *path,
   else if (path)
     value->texture = pfx_texture_load (entry->stamp.path, &error);
 
-  entry->failed = error != NULL;
+  entry->failed = error != nullptr;
   if (!error)
-    return TRUE;
+    return true;
   if (errors && *errors) {
     g_prefix_error (&error, "%s\n", (*errors)->message);
     g_clear_error (errors);
   }
   g_propagate_error (errors, error);
-  return FALSE;
+  return false;
 }
 
 static void
@@ -304,8 +304,8 @@ load_if_needed (
   const PfxProperty *property = &settings->draft.effect->properties[index];
   Entry *entry = &settings->entries[index];
   PfxLutLayout layout = PFX_LUT_AUTO;
-  g_autofree char *path = NULL;
-  PfxValue value = { 0 };
+  g_autofree char *path = nullptr;
+  PfxValue value = {};
 
   g_mutex_lock (&settings->lock);
   path = g_strdup (entry->file);
@@ -323,17 +323,17 @@ load_if_needed (
   if (read_file (property, entry, path, &value, error)) {
     g_mutex_lock (&settings->lock);
     value_share_files (&settings->draft.values[index], &value);
-    settings->has_draft = TRUE;
+    settings->has_draft = true;
     g_mutex_unlock (&settings->lock);
     value_clear (&value);
   }
 }
 
-gboolean
+bool
 pfx_settings_publish (PfxSettings *settings, PfxLoad load, GError **error)
 {
   g_autoptr (GMutexLocker) loading = g_mutex_locker_new (&settings->loading);
-  gboolean changed;
+  bool changed;
 
   for (guint i = 0; i < count_values (&settings->draft); i++)
     if (load != PFX_LOAD_NOTHING &&
@@ -345,21 +345,21 @@ pfx_settings_publish (PfxSettings *settings, PfxLoad load, GError **error)
   if (changed) {
     snapshot_copy (&settings->published, &settings->draft);
     settings->published.version++;
-    settings->has_draft = FALSE;
+    settings->has_draft = false;
   }
   g_mutex_unlock (&settings->lock);
   return changed;
 }
 
-gboolean
+bool
 pfx_settings_poll_files (PfxSettings *settings, GError **error)
 {
   g_autoptr (GMutexLocker) loading = g_mutex_locker_new (&settings->loading);
-  gboolean changed = FALSE;
+  bool changed = false;
 
   for (guint i = 0; i < count_values (&settings->draft); i++) {
     Entry *entry = &settings->entries[i];
-    PfxValue value = { 0 };
+    PfxValue value = {};
 
     if (!pfx_stamp_poll (&entry->stamp) ||
         !read_file (&settings->draft.effect->properties[i], entry,
@@ -375,12 +375,12 @@ pfx_settings_poll_files (PfxSettings *settings, GError **error)
     }
     g_mutex_unlock (&settings->lock);
     value_clear (&value);
-    changed = TRUE;
+    changed = true;
   }
   return changed;
 }
 
-gboolean
+bool
 pfx_settings_has_draft (PfxSettings *settings)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&settings->lock);

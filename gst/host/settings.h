@@ -42,9 +42,9 @@ void pfx_settings_set_effect (
 
 /* Both fail if `pspec` belongs to an effect that has been replaced. A value set
  * `at_once`, which must not name a file, is published by itself. */
-gboolean pfx_settings_set (PfxSettings *settings, guint id, GParamSpec *pspec,
-    const GValue *value, gboolean at_once);
-gboolean pfx_settings_get (
+bool pfx_settings_set (PfxSettings *settings, guint id, GParamSpec *pspec,
+    const GValue *value, bool at_once);
+bool pfx_settings_get (
     PfxSettings *settings, guint id, GParamSpec *pspec, GValue *value);
 
 typedef enum {
@@ -55,10 +55,9 @@ typedef enum {
 
 /* Both read files in the calling thread, and return whether frames will change.
  * A file that fails sets `error`, and what it would have replaced stays. */
-gboolean pfx_settings_publish (
-    PfxSettings *settings, PfxLoad load, GError **error);
-gboolean pfx_settings_poll_files (PfxSettings *settings, GError **error);
+bool pfx_settings_publish (PfxSettings *settings, PfxLoad load, GError **error);
+bool pfx_settings_poll_files (PfxSettings *settings, GError **error);
 
-gboolean pfx_settings_has_draft (PfxSettings *settings);
+bool pfx_settings_has_draft (PfxSettings *settings);
 /* Brings `snapshot` up to date with what is published. */
 void pfx_settings_snapshot (PfxSettings *settings, PfxSnapshot *snapshot);

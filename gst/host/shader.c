@@ -10,7 +10,7 @@
 struct PfxShaderSource {
   char *location, *code; /* at most one */
   GArray *stamps; /* the location's, then those of its includes */
-  gboolean failed;
+  bool failed;
 };
 
 static void
@@ -24,7 +24,7 @@ pfx_shader_source_new (void)
 {
   PfxShaderSource *source = g_new0 (PfxShaderSource, 1);
 
-  source->stamps = g_array_new (FALSE, TRUE, sizeof (PfxStamp));
+  source->stamps = g_array_new (false, true, sizeof (PfxStamp));
   g_array_set_clear_func (source->stamps, stamp_clear);
   return source;
 }
@@ -61,7 +61,7 @@ load_and_watch (PfxShaderSource *source, GError **error)
   }
   watch_file (source->stamps, source->location);
   effect = pfx_effect_load (source->location, error);
-  for (char **file = effect ? effect->files : NULL; file && *file; file++)
+  for (char **file = effect ? effect->files : nullptr; file && *file; file++)
     watch_file (source->stamps, *file);
   return effect;
 }
@@ -75,7 +75,7 @@ replace_material (PfxHost *host, GType type)
 
   if (type == (old ? G_OBJECT_TYPE (old) : G_TYPE_INVALID))
     return;
-  material = type ? pfx_material_new (type, host, old) : NULL;
+  material = type ? pfx_material_new (type, host, old) : nullptr;
   g_mutex_lock (&host->lock);
   host->material = material;
   g_mutex_unlock (&host->lock);
@@ -89,11 +89,11 @@ replace_material (PfxHost *host, GType type)
 }
 
 /* Called with `editing`. */
-static gboolean
+static bool
 parse (PfxHost *host, GError **error)
 {
   PfxShaderSource *source = host->source;
-  g_autoptr (PfxEffect) effect = NULL;
+  g_autoptr (PfxEffect) effect = nullptr;
   GType type = G_TYPE_INVALID;
 
   if (source->location)
@@ -102,13 +102,13 @@ parse (PfxHost *host, GError **error)
     effect = pfx_effect_from_code (source->code, error);
   source->failed = !effect && (source->location || source->code);
   if (source->failed)
-    return FALSE;
+    return false;
 
   if (effect)
     type = pfx_material_type_for (effect, G_OBJECT_GET_CLASS (host->element));
   pfx_settings_set_effect (host->settings, effect, type);
   replace_material (host, type);
-  return TRUE;
+  return true;
 }
 
 void
@@ -117,7 +117,7 @@ pfx_shader_set_source (PfxHost *host, guint id, const GValue *value)
   PfxShaderSource *source = host->source;
   char **chosen = id == PFX_ID_CODE ? &source->code : &source->location;
   char *text = pfx_value_dup_text (value);
-  g_autoptr (GError) error = NULL;
+  g_autoptr (GError) error = nullptr;
 
   g_rec_mutex_lock (&host->editing);
   /* Unsetting one of the two leaves the other. */
@@ -144,12 +144,12 @@ pfx_shader_get_source (PfxHost *host, guint id, GValue *value)
       value, id == PFX_ID_CODE ? host->source->code : host->source->location);
 }
 
-gboolean
+bool
 pfx_shader_refresh (PfxHost *host, GError **error)
 {
   g_autoptr (GRecMutexLocker) editing = g_rec_mutex_locker_new (&host->editing);
   const GArray *stamps = host->source->stamps;
-  gboolean outdated = host->source->failed;
+  bool outdated = host->source->failed;
 
   for (guint i = 0; i < stamps->len; i++)
     outdated |= pfx_stamp_is_stale (&g_array_index (stamps, PfxStamp, i));
@@ -160,8 +160,8 @@ void
 pfx_shader_poll (PfxHost *host)
 {
   const GArray *stamps = host->source->stamps;
-  g_autoptr (GError) error = NULL;
-  gboolean saved = FALSE;
+  g_autoptr (GError) error = nullptr;
+  bool saved = false;
 
   g_rec_mutex_lock (&host->editing);
   for (guint i = 0; i < stamps->len; i++)
@@ -178,7 +178,7 @@ static GObject *
 get_child_by_index (GstChildProxy *proxy, guint index)
 {
   return index == 0 ? (GObject *) pfx_host_dup_material (pfx_host_of (proxy))
-                    : NULL;
+                    : nullptr;
 }
 
 static guint
@@ -186,7 +186,7 @@ get_children_count (GstChildProxy *proxy)
 {
   g_autoptr (GObject) material = get_child_by_index (proxy, 0);
 
-  return material != NULL;
+  return material != nullptr;
 }
 
 void
@@ -209,7 +209,7 @@ pfx_shader_class_init (GObjectClass *klass)
       g_param_spec_string ("code", "Code",
           "Body of a fragment function with c, uv and t in scope, in place of "
           "a file",
-          NULL, PFX_PARAM_FLAGS));
+          nullptr, PFX_PARAM_FLAGS));
   g_object_class_install_property (klass, PFX_ID_PASS,
       g_param_spec_int ("pass", "Pass",
           "The one pass to run, counting from 0 (-1 = all, in order)", -1,

@@ -35,26 +35,26 @@ find_factory (const char *prefix, const char *name)
 {
   const char *plain =
       g_str_has_prefix (name, prefix) ? name + strlen (prefix) : name;
-  g_autofree char *full_name = g_strconcat (prefix, plain, NULL);
+  g_autofree char *full_name = g_strconcat (prefix, plain, nullptr);
   g_autoptr (GstElementFactory) listed = g_str_has_prefix (plain, "postfx")
       ? gst_element_factory_find (full_name)
-      : NULL;
+      : nullptr;
   g_autoptr (GstElementFactory) factory = listed
       ? GST_ELEMENT_FACTORY (
             gst_plugin_feature_load (GST_PLUGIN_FEATURE (listed)))
-      : NULL;
+      : nullptr;
 
   return factory &&
           pfx_element_type_get_kind (
               gst_element_factory_get_element_type (factory))
       ? g_steal_pointer (&factory)
-      : NULL;
+      : nullptr;
 }
 
 static const PfxWord *
 find_given_name (const PfxStackItem *item)
 {
-  const PfxWord *name = NULL;
+  const PfxWord *name = nullptr;
 
   for (guint i = 0; i < item->assignments->len; i++) {
     const PfxAssignment *assignment =
@@ -66,16 +66,16 @@ find_given_name (const PfxStackItem *item)
   return name;
 }
 
-static gboolean
+static bool
 is_made (const GPtrArray *effects, const char *name)
 {
   for (guint i = 0; i < effects->len; i++)
     if (g_str_equal (GST_OBJECT_NAME (effects->pdata[i]), name))
-      return TRUE;
-  return FALSE;
+      return true;
+  return false;
 }
 
-static gboolean
+static bool
 is_given (const PfxStackText *stack, const char *name)
 {
   for (guint i = 0; i < stack->items->len; i++) {
@@ -83,9 +83,9 @@ is_given (const PfxStackText *stack, const char *name)
         find_given_name (&g_array_index (stack->items, PfxStackItem, i));
 
     if (given && g_str_equal (given->text, name))
-      return TRUE;
+      return true;
   }
-  return FALSE;
+  return false;
 }
 
 /* Numbered within the stack, so that the same text gives the same names. */
@@ -111,7 +111,7 @@ static char *
 write_recipe (const PfxStackText *stack, const PfxStackItem *item,
     GstElementFactory *factory, const char *name)
 {
-  GString *recipe = g_string_new (NULL);
+  GString *recipe = g_string_new (nullptr);
 
   append_counted (recipe, stack->folder ? stack->folder : "");
   append_counted (recipe, GST_OBJECT_NAME (factory));
@@ -123,7 +123,7 @@ write_recipe (const PfxStackText *stack, const PfxStackItem *item,
     append_counted (recipe, assignment->key.text);
     append_counted (recipe, assignment->value.text);
   }
-  return g_string_free (recipe, FALSE);
+  return g_string_free (recipe, false);
 }
 
 static GstElement *
@@ -133,7 +133,7 @@ find_earlier (const GPtrArray *earlier, const char *recipe)
     if (g_str_equal (
             g_object_get_qdata (earlier->pdata[i], recipe_quark ()), recipe))
       return gst_object_ref (earlier->pdata[i]);
-  return NULL;
+  return nullptr;
 }
 
 /* Returns a reference to the property's owner. */
@@ -141,9 +141,9 @@ static GObject *
 look_up (GstElement *effect, const char *key, GParamSpec **pspec)
 {
   g_autofree char *name = g_ascii_strdown (key, -1);
-  g_autoptr (GObject) owner = NULL;
+  g_autoptr (GObject) owner = nullptr;
 
-  *pspec = NULL;
+  *pspec = nullptr;
   if (GST_IS_CHILD_PROXY (effect)) {
     gst_child_proxy_lookup (GST_CHILD_PROXY (effect), name, &owner, pspec);
   } else if (!strchr (name, ':')) {
@@ -153,19 +153,19 @@ look_up (GstElement *effect, const char *key, GParamSpec **pspec)
   /* Those of the base classes, such as "parent", are no part of a look. */
   return *pspec && (*pspec)->owner_type == G_OBJECT_TYPE (owner)
       ? g_steal_pointer (&owner)
-      : NULL;
+      : nullptr;
 }
 
-static gboolean
+static bool
 assign (const PfxStackText *stack, const PfxStackItem *item,
     const PfxAssignment *assignment, GstElement *effect, GError **error)
 {
   const char *text = assignment->value.text;
   GParamSpec *pspec;
   g_autoptr (GObject) owner = look_up (effect, assignment->key.text, &pspec);
-  g_autofree char *path = NULL;
+  g_autofree char *path = nullptr;
   g_auto (GValue) value = G_VALUE_INIT;
-  g_autoptr (GError) fault = NULL;
+  g_autoptr (GError) fault = nullptr;
 
   if (!owner)
     return pfx_stack_text_refuse (stack, &assignment->key, error,
@@ -173,18 +173,18 @@ assign (const PfxStackText *stack, const PfxStackItem *item,
         assignment->key.text);
   if (pfx_param_spec_is_file (pspec) && stack->folder && *text &&
       !g_path_is_absolute (text))
-    text = path = g_build_filename (stack->folder, text, NULL);
+    text = path = g_build_filename (stack->folder, text, nullptr);
 
   if (pfx_value_parse (pspec, text, &value, &fault)) {
     g_object_set_property (owner, pspec->name, &value);
-    pfx_element_check_shader (effect, &fault);
+    if (pfx_element_check_shader (effect, &fault))
+      return true;
   }
-  return !fault ||
-      pfx_stack_text_refuse (
-          stack, &assignment->value, error, "%s", fault->message);
+  return pfx_stack_text_refuse (
+      stack, &assignment->value, error, "%s", fault->message);
 }
 
-static gboolean
+static bool
 load_preset (const PfxStackText *stack, const PfxStackItem *item,
     const PfxWord *name, GstElement *effect, GError **error)
 {
@@ -193,7 +193,7 @@ load_preset (const PfxStackText *stack, const PfxStackItem *item,
           item->element.text, name->text);
 }
 
-static gboolean
+static bool
 set_up (const PfxStackText *stack, const PfxStackItem *item, GstElement *effect,
     GError **error)
 {
@@ -206,13 +206,13 @@ set_up (const PfxStackText *stack, const PfxStackItem *item, GstElement *effect,
           !(step == STEP_PRESET
                   ? load_preset (stack, item, &assignment->value, effect, error)
                   : assign (stack, item, assignment, effect, error)))
-        return FALSE;
+        return false;
     }
   }
-  return TRUE;
+  return true;
 }
 
-static gboolean
+static bool
 add_effect (const PfxStackText *stack, const PfxStackItem *item,
     const char *prefix, const GPtrArray *earlier, GPtrArray *effects,
     GError **error)
@@ -221,8 +221,8 @@ add_effect (const PfxStackText *stack, const PfxStackItem *item,
   g_autoptr (GstElementFactory) factory =
       find_factory (prefix, item->element.text);
   const PfxWord *given = find_given_name (item);
-  g_autofree char *name = NULL;
-  g_autofree char *recipe = NULL;
+  g_autofree char *name = nullptr;
+  g_autofree char *recipe = nullptr;
   GstElement *effect;
 
   if (!factory)
@@ -230,7 +230,7 @@ add_effect (const PfxStackText *stack, const PfxStackItem *item,
   if (!factory)
     return pfx_stack_text_refuse (stack, &item->element, error,
         "\"%.80s\" is not a postfx effect", item->element.text);
-  if (given && !g_utf8_validate (given->text, -1, NULL))
+  if (given && !g_utf8_validate (given->text, -1, nullptr))
     return pfx_stack_text_refuse (
         stack, given, error, "this is not UTF-8 text");
   if (given && is_made (effects, given->text))
@@ -244,7 +244,7 @@ add_effect (const PfxStackText *stack, const PfxStackItem *item,
   effect = find_earlier (earlier, recipe);
   if (effect) {
     g_ptr_array_add (effects, effect);
-    return TRUE;
+    return true;
   }
 
   effect = gst_object_ref_sink (gst_element_factory_create (factory, name));
@@ -256,21 +256,21 @@ add_effect (const PfxStackText *stack, const PfxStackItem *item,
 
 GPtrArray *
 pfx_stack_make_effects (const PfxStackText *stack, const char *prefix,
-    const GPtrArray *earlier, gboolean start, GError **error)
+    const GPtrArray *earlier, bool start, GError **error)
 {
   g_autoptr (GPtrArray) effects =
       g_ptr_array_new_with_free_func (gst_object_unref);
 
   for (guint i = 0; i < stack->items->len; i++) {
     const PfxStackItem *item = &g_array_index (stack->items, PfxStackItem, i);
-    g_autoptr (GError) fault = NULL;
+    g_autoptr (GError) fault = nullptr;
 
     if (!add_effect (stack, item, prefix, earlier, effects, error))
-      return NULL;
+      return nullptr;
     if (start && !pfx_element_start (effects->pdata[i], &fault)) {
       pfx_stack_text_refuse (
           stack, &item->element, error, "%s", fault->message);
-      return NULL;
+      return nullptr;
     }
   }
   return g_steal_pointer (&effects);

@@ -13,5 +13,4 @@
  * the same. With `start`, every file that the text names is read too, so that
  * any fault is reported here, at its place. */
 GPtrArray *pfx_stack_make_effects (const PfxStackText *stack,
-    const char *prefix, const GPtrArray *earlier, gboolean start,
-    GError **error);
+    const char *prefix, const GPtrArray *earlier, bool start, GError **error);

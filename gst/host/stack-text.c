@@ -16,15 +16,15 @@ typedef struct {
   guint line, column;
 } Reader;
 
-static gboolean
+static bool
 refuse_here (const Reader *reader, GError **error, const char *cause)
 {
-  PfxWord here = { NULL, reader->line, reader->column };
+  PfxWord here = { nullptr, reader->line, reader->column };
 
   return pfx_stack_text_refuse (reader->stack, &here, error, "%s", cause);
 }
 
-static gboolean
+static bool
 is_line_end (char c)
 {
   return c == '\n' || c == '\r';
@@ -48,7 +48,7 @@ advance (Reader *reader)
 }
 
 /* A backslash that ends a line, as in text pasted from a shell. */
-static gboolean
+static bool
 at_continuation (const Reader *reader)
 {
   char next = *reader->at == '\\'
@@ -74,7 +74,7 @@ skip_blanks (Reader *reader)
 }
 
 /* As in a shell, a backslash is plain between single quotes. */
-static gboolean
+static bool
 read_quoted (Reader *reader, GString *text, GError **error)
 {
   const Reader start = *reader;
@@ -88,15 +88,15 @@ read_quoted (Reader *reader, GString *text, GError **error)
   if (!*reader->at)
     return refuse_here (&start, error, "this quote is never closed");
   advance (reader);
-  return TRUE;
+  return true;
 }
 
 /* Only its first character can open a quote, so it's.png needs none. */
-static gboolean
+static bool
 read_word (Reader *reader, const char *stops, PfxWord *word, GError **error)
 {
-  GString *text = g_string_new (NULL);
-  gboolean closed = TRUE;
+  GString *text = g_string_new (nullptr);
+  bool closed = true;
 
   word->line = reader->line;
   word->column = reader->column;
@@ -110,15 +110,15 @@ read_word (Reader *reader, const char *stops, PfxWord *word, GError **error)
       g_string_append_c (text, advance (reader));
     }
   }
-  word->text = g_string_free (text, FALSE);
+  word->text = g_string_free (text, false);
   return closed;
 }
 
-static gboolean
+static bool
 read_assignment (Reader *reader, PfxAssignment *assignment, GError **error)
 {
   if (!read_word (reader, "!=", &assignment->key, error))
-    return FALSE;
+    return false;
   skip_blanks (reader);
   if (*reader->at != '=')
     return pfx_stack_text_refuse (reader->stack, &assignment->key, error,
@@ -148,7 +148,7 @@ assignment_clear (gpointer data)
   g_free (assignment->value.text);
 }
 
-static gboolean
+static bool
 read_item (Reader *reader, GError **error)
 {
   PfxStackItem *item;
@@ -161,25 +161,25 @@ read_item (Reader *reader, GError **error)
     return refuse_here (reader, error, "expected the name of an effect");
 
   item = append (reader->stack->items);
-  item->assignments = g_array_new (FALSE, TRUE, sizeof (PfxAssignment));
+  item->assignments = g_array_new (false, true, sizeof (PfxAssignment));
   g_array_set_clear_func (item->assignments, assignment_clear);
   if (!read_word (reader, "!=", &item->element, error))
-    return FALSE;
+    return false;
   skip_blanks (reader);
   if (*reader->at == '=')
     return pfx_stack_text_refuse (reader->stack, &item->element, error,
         "expected the name of an effect before its properties");
   while (*reader->at && *reader->at != '!') {
     if (!read_assignment (reader, append (item->assignments), error))
-      return FALSE;
+      return false;
     skip_blanks (reader);
   }
-  return TRUE;
+  return true;
 }
 
 /* A spare ! at either end is let pass, so that any line of a file can be
  * commented out. */
-static gboolean
+static bool
 read_items (Reader *reader, GError **error)
 {
   skip_blanks (reader);
@@ -189,9 +189,9 @@ read_items (Reader *reader, GError **error)
       skip_blanks (reader);
     }
     if (*reader->at && !read_item (reader, error))
-      return FALSE;
+      return false;
   }
-  return TRUE;
+  return true;
 }
 
 static void
@@ -217,32 +217,32 @@ pfx_stack_text_parse (
     const char *text, gsize length, const char *origin, GError **error)
 {
   g_autoptr (PfxStackText) stack = g_new0 (PfxStackText, 1);
-  g_autofree char *string = NULL;
-  Reader reader = { stack, NULL, 1, 1 };
+  g_autofree char *string = nullptr;
+  Reader reader = { stack, nullptr, 1, 1 };
 
   stack->origin = g_strdup (origin);
-  stack->items = g_array_new (FALSE, TRUE, sizeof (PfxStackItem));
+  stack->items = g_array_new (false, true, sizeof (PfxStackItem));
   g_array_set_clear_func (stack->items, item_clear);
   if (length > PFX_STACK_MAX_BYTES) {
     refuse_here (&reader, error, "a stack may be at most 1 MiB long");
-    return NULL;
+    return nullptr;
   }
 
   reader.at = string = g_strndup (length ? text : "", length);
   if (strlen (string) < length) {
     refuse_here (&reader, error, "this is not UTF-8 text");
-    return NULL;
+    return nullptr;
   }
   if (g_str_has_prefix (string, BYTE_ORDER_MARK))
     reader.at += strlen (BYTE_ORDER_MARK);
-  return read_items (&reader, error) ? g_steal_pointer (&stack) : NULL;
+  return read_items (&reader, error) ? g_steal_pointer (&stack) : nullptr;
 }
 
 /* Stops one byte past the limit, for the parser to refuse. */
 static GBytes *
 read_file (const char *path, GError **error)
 {
-  g_autoptr (FILE) file = NULL;
+  g_autoptr (FILE) file = nullptr;
   char *text;
 
   if (g_str_has_prefix (path, RESOURCE_SCHEME))
@@ -250,7 +250,7 @@ read_file (const char *path, GError **error)
 
   file = pfx_file_open (path, error);
   if (!file)
-    return NULL;
+    return nullptr;
   text = g_malloc (PFX_STACK_MAX_BYTES + 1);
   return g_bytes_new_take (
       text, fread (text, 1, PFX_STACK_MAX_BYTES + 1, file));
@@ -261,9 +261,9 @@ pfx_stack_text_load (const char *path, GError **error)
 {
   g_autoptr (GBytes) bytes = read_file (path, error);
   PfxStackText *stack = bytes
-      ? pfx_stack_text_parse (g_bytes_get_data (bytes, NULL),
+      ? pfx_stack_text_parse (g_bytes_get_data (bytes, nullptr),
             g_bytes_get_size (bytes), path, error)
-      : NULL;
+      : nullptr;
 
   if (stack)
     stack->folder = g_path_get_dirname (path);

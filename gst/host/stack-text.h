@@ -9,7 +9,7 @@
 #include "host/messages.h"
 
 #define PFX_STACK_MAX_EFFECTS 64
-#define PFX_STACK_MAX_BYTES (1 << 20)
+constexpr gint PFX_STACK_MAX_BYTES = 1 << 20;
 
 typedef struct {
   char *text; /* without quotes and escapes */
@@ -39,7 +39,7 @@ PfxStackText *pfx_stack_text_load (const char *path, GError **error);
 void pfx_stack_text_free (PfxStackText *stack);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfxStackText, pfx_stack_text_free)
 
-/* Sets an error at `word`, and returns FALSE. */
+/* Sets an error at `word`, and returns false. */
 #define pfx_stack_text_refuse(stack, word, error, format, ...) \
   pfx_refuse (error, "%s:%u:%u: " format, (stack)->origin, (word)->line, \
       (word)->column, ##__VA_ARGS__)

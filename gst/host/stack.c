@@ -26,7 +26,7 @@ typedef struct {
   guint source_id; /* the property that is set, or 0 */
   char *source;
   PfxStamp stamp;
-  gboolean running;
+  bool running;
 } Stack;
 
 typedef struct {
@@ -43,7 +43,7 @@ get_parent_class (void)
 static PfxStackText *
 read_text (Stack *self, guint id, const char *source, GError **error)
 {
-  g_autofree char *path = NULL;
+  g_autofree char *path = nullptr;
 
   if (!source || id == PROP_EFFECTS)
     return pfx_stack_text_parse (
@@ -52,11 +52,11 @@ read_text (Stack *self, guint id, const char *source, GError **error)
   path = id == PROP_LOOK ? pfx_catalog_find_look (source, error)
                          : g_strdup (source);
   pfx_stamp_take (&self->stamp, path);
-  return path ? pfx_stack_text_load (path, error) : NULL;
+  return path ? pfx_stack_text_load (path, error) : nullptr;
 }
 
 /* Called with `editing`. */
-static gboolean
+static bool
 load (Stack *self, guint id, const char *source, GError **error)
 {
   const StackClass *klass = (StackClass *) G_OBJECT_GET_CLASS (self);
@@ -65,11 +65,11 @@ load (Stack *self, guint id, const char *source, GError **error)
   g_autoptr (GPtrArray) effects = text
       ? pfx_stack_make_effects (
             text, klass->family->prefix, earlier, self->running, error)
-      : NULL;
+      : nullptr;
 
   if (effects)
     pfx_chain_bin_set_effects (&self->parent, effects);
-  return effects != NULL;
+  return effects != nullptr;
 }
 
 /* A bad file becomes the source all the same, so that mending it shows. */
@@ -90,12 +90,12 @@ set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
 {
   Stack *self = (Stack *) object;
   g_autofree char *source = pfx_value_dup_text (value);
-  g_autoptr (GError) error = NULL;
+  g_autoptr (GError) error = nullptr;
 
   g_rec_mutex_lock (&self->editing);
   /* NULL unsets only its own property; "" empties the stack. */
   if (g_value_get_string (value) || id == self->source_id)
-    set_source (self, id, source, self->running ? &error : NULL);
+    set_source (self, id, source, self->running ? &error : nullptr);
   g_rec_mutex_unlock (&self->editing);
   pfx_post_refusal (GST_ELEMENT (self), error);
 }
@@ -106,14 +106,14 @@ get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
   Stack *self = (Stack *) object;
   g_autoptr (GRecMutexLocker) editing = g_rec_mutex_locker_new (&self->editing);
 
-  g_value_set_string (value, id == self->source_id ? self->source : NULL);
+  g_value_set_string (value, id == self->source_id ? self->source : nullptr);
 }
 
 static void
 poll_file (gpointer object)
 {
   Stack *self = object;
-  g_autoptr (GError) error = NULL;
+  g_autoptr (GError) error = nullptr;
 
   /* The editor may be waiting for this thread to finish with an effect. */
   if (!g_rec_mutex_trylock (&self->editing))
@@ -125,27 +125,27 @@ poll_file (gpointer object)
 }
 
 /* Effects that are there already stay, with any values set on them since. */
-static gboolean
+static bool
 start (Stack *self, GError **error)
 {
   g_autoptr (GRecMutexLocker) editing = g_rec_mutex_locker_new (&self->editing);
 
-  self->running = TRUE;
+  self->running = true;
   if (!load (self, self->source_id, self->source, error))
-    return FALSE;
+    return false;
   pfx_watch_start (self, poll_file);
-  return TRUE;
+  return true;
 }
 
 /* Some effects may have been started without ever changing state. */
 static void
 stop (Stack *self)
 {
-  g_autoptr (GPtrArray) effects = NULL;
+  g_autoptr (GPtrArray) effects = nullptr;
 
   pfx_watch_stop (self);
   g_rec_mutex_lock (&self->editing);
-  self->running = FALSE;
+  self->running = false;
   effects = pfx_chain_bin_dup_effects (&self->parent);
   g_rec_mutex_unlock (&self->editing);
   for (guint i = 0; i < effects->len; i++)
@@ -155,8 +155,8 @@ stop (Stack *self)
 static GstStateChangeReturn
 change_state (GstElement *element, GstStateChange transition)
 {
-  gboolean starting = transition == GST_STATE_CHANGE_READY_TO_PAUSED;
-  g_autoptr (GError) error = NULL;
+  bool starting = transition == GST_STATE_CHANGE_READY_TO_PAUSED;
+  g_autoptr (GError) error = nullptr;
   GstStateChangeReturn result;
 
   if (starting && !start ((Stack *) element, &error)) {
@@ -204,13 +204,13 @@ class_init (gpointer klass, gpointer data)
 
   g_object_class_install_property (klass, PROP_EFFECTS,
       g_param_spec_string ("effects", "Effects",
-          "postfx effects, in gst-launch syntax", NULL, PFX_PARAM_FLAGS));
+          "postfx effects, in gst-launch syntax", nullptr, PFX_PARAM_FLAGS));
   g_object_class_install_property (klass, PROP_LOCATION,
       pfx_param_spec_file ("location", "Location",
           "File of effects, reloaded when it is saved"));
   g_object_class_install_property (klass, PROP_LOOK,
       g_param_spec_string ("look", "Look",
-          "Name of a built-in or installed file of effects", NULL,
+          "Name of a built-in or installed file of effects", nullptr,
           PFX_PARAM_FLAGS));
 
   gst_element_class_set_static_metadata (klass, "Effect stack",
@@ -226,8 +226,8 @@ class_init (gpointer klass, gpointer data)
 GType
 pfx_stack_type_register (const char *type_name, const PfxFamily *family)
 {
-  static const GInterfaceInfo preset = { pfx_preset_interface_init, NULL,
-    NULL };
+  static const GInterfaceInfo preset = { pfx_preset_interface_init, nullptr,
+    nullptr };
   GType type = g_type_register_static (PFX_TYPE_CHAIN_BIN, type_name,
       &(GTypeInfo){
           .class_size = sizeof (StackClass),

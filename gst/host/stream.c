@@ -10,10 +10,10 @@
 #include <math.h>
 #include <stdatomic.h>
 
-#define NOT_NEGOTIATED (-1)
-#define USUAL_DURATION (1.0 / 30)
+constexpr gint NOT_NEGOTIATED = -1;
+constexpr double USUAL_DURATION = 1.0 / 30;
 
-static gboolean
+static bool
 is_enabled (PfxHost *host, const PfxSnapshot *snapshot)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&host->lock);
@@ -43,7 +43,7 @@ find_conversion (PfxHost *host, const PfxSnapshot *snapshot)
 static PfxConversion
 find_next_conversion (PfxHost *host)
 {
-  PfxSnapshot snapshot = { 0 };
+  PfxSnapshot snapshot = {};
   PfxConversion conversion;
 
   pfx_settings_snapshot (host->settings, &snapshot);
@@ -52,7 +52,7 @@ find_next_conversion (PfxHost *host)
   return conversion;
 }
 
-gboolean
+bool
 pfx_element_may_change_caps (GstElement *element)
 {
   return find_next_conversion (pfx_host_of (element)) != PFX_CONVERSION_NONE;
@@ -73,8 +73,8 @@ transform_caps (GstBaseTransform *element, GstPadDirection direction,
 {
   PfxHost *host = pfx_host_of (element);
   PfxConversion conversion = get_conversion (host);
-  g_autoptr (GstCaps) supported = NULL;
-  g_autoptr (GstCaps) result = NULL;
+  g_autoptr (GstCaps) supported = nullptr;
+  g_autoptr (GstCaps) result = nullptr;
 
   if (conversion == PFX_CONVERSION_NONE)
     return host->parent_class->transform_caps (
@@ -95,7 +95,7 @@ fixate_caps (GstBaseTransform *element, GstPadDirection direction,
 {
   PfxHost *host = pfx_host_of (element);
   PfxConversion conversion = get_conversion (host);
-  g_autoptr (GstCaps) supported = NULL;
+  g_autoptr (GstCaps) supported = nullptr;
 
   if (conversion == PFX_CONVERSION_NONE)
     return host->parent_class->fixate_caps (element, direction, caps, allowed);
@@ -130,7 +130,7 @@ sink_event (GstBaseTransform *element, GstEvent *event)
   if (pfx_fusion_is_offer (event)) {
     gst_event_unref (event);
     pfx_fusion_take (element->sinkpad, &host->stream.sender);
-    return TRUE;
+    return true;
   }
 
   switch (GST_EVENT_TYPE (event)) {
@@ -138,10 +138,10 @@ sink_event (GstBaseTransform *element, GstEvent *event)
       host->conversion = find_next_conversion (host);
       break;
     case GST_EVENT_SEGMENT:
-      host->stream.has_new_segment = TRUE;
+      host->stream.has_new_segment = true;
       break;
     case GST_EVENT_FLUSH_STOP:
-      host->frame_is_out = FALSE;
+      host->frame_is_out = false;
       forget_history (host);
       break;
     default:
@@ -170,7 +170,7 @@ read_time (PfxHost *host, GstBuffer *buffer)
   if (stream->has_new_segment &&
       fabs (stream->time - before) > 1.5 * stream->duration)
     forget_history (host);
-  stream->has_new_segment = FALSE;
+  stream->has_new_segment = false;
 
   /* The rate comes first, as a seek clips the duration of its first frame. */
   if (info->fps_n > 0)
@@ -187,7 +187,7 @@ animate (PfxHost *host)
   GstObject *element = GST_OBJECT (host->element);
   GstClockTime time = llround (MAX (host->stream.time, 0) * GST_SECOND);
   g_autoptr (GstObject) material = pfx_host_dup_material (host);
-  g_autoptr (PfxKeyframes) keyframes = NULL;
+  g_autoptr (PfxKeyframes) keyframes = nullptr;
 
   g_mutex_lock (&host->lock);
   if (host->keyframes)
@@ -200,10 +200,10 @@ animate (PfxHost *host)
     gst_object_sync_values (material, time);
   if (keyframes)
     pfx_keyframes_apply (keyframes, element, material, time);
-  host->animator = NULL;
+  host->animator = nullptr;
 }
 
-static gboolean
+static bool
 can_fall_back (PfxHost *host)
 {
   const PfxStream *stream = &host->stream;
@@ -221,7 +221,7 @@ submit_input_buffer (
   PfxStream *stream = &host->stream;
   gint conversion;
 
-  host->frame_is_out = TRUE;
+  host->frame_is_out = true;
   read_time (host, buffer);
   animate (host);
   pfx_settings_snapshot (host->settings, stream->latest);
@@ -249,7 +249,7 @@ add_stream_textures (PfxStream *stream, GstBuffer *buffer)
   for (guint i = 0; i < effect->n_properties; i++) {
     PfxImage *texture = effect->properties[i].kind == PFX_PROPERTY_TEXTURE
         ? pfx_buffer_get_texture (buffer, effect->properties[i].name)
-        : NULL;
+        : nullptr;
 
     if (texture)
       g_array_index (stream->values, PfxValue, i).texture = texture;
@@ -271,7 +271,7 @@ find_identity (PfxStream *stream, const PfxHost *renderer)
   return stream->identity;
 }
 
-static gboolean
+static bool
 has_layer (PfxHost *host)
 {
   return host->conversion != PFX_CONVERSION_FORMAT &&
@@ -338,7 +338,7 @@ gather_job (PfxHost *renderer, GstBuffer *buffer)
   return job;
 }
 
-static gboolean
+static bool
 check_passes (const PfxScene *scene, guint *culprit, GError **error)
 {
   for (guint i = 0; i < scene->n_layers; i++) {
@@ -349,29 +349,29 @@ check_passes (const PfxScene *scene, guint *culprit, GError **error)
       g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_SETTINGS,
           "%s: there is no pass %d; the last is %u", layer->effect->path,
           layer->pass, layer->effect->n_passes - 1);
-      return FALSE;
+      return false;
     }
   }
-  return TRUE;
+  return true;
 }
 
 /* Some faults show only with the values, such as a loop past its limit. They
  * too leave the old look, if there is one. */
-static gboolean
+static bool
 fall_back (PfxHost *host, const GError *error)
 {
   PfxStream *stream = &host->stream;
 
   if (!can_fall_back (host)) {
     pfx_post_error (GST_ELEMENT (host->element), error);
-    return FALSE;
+    return false;
   }
   /* An animated value fails anew on each frame, and one warning is enough. */
   if (stream->failed_version < stream->proven->version)
     pfx_post_refusal (GST_ELEMENT (host->element), error);
   stream->failed_version = stream->latest->version;
   stream->in_use = stream->proven;
-  return TRUE;
+  return true;
 }
 
 static void
@@ -394,7 +394,7 @@ render (PfxHost *renderer, GstBuffer **buffer)
 
   for (;;) {
     PfxJob job = gather_job (renderer, *buffer);
-    g_autoptr (GError) error = NULL;
+    g_autoptr (GError) error = nullptr;
     guint culprit = G_MAXUINT;
 
     if ((job.scene.n_layers > 0 ||
@@ -458,11 +458,11 @@ pfx_stream_init (PfxHost *host)
 
   stream->latest = &stream->snapshots[0];
   stream->proven = &stream->snapshots[1];
-  stream->values = g_array_new (FALSE, FALSE, sizeof (PfxValue));
-  stream->layers = g_array_new (FALSE, FALSE, sizeof (PfxLayer));
+  stream->values = g_array_new (false, false, sizeof (PfxValue));
+  stream->layers = g_array_new (false, false, sizeof (PfxLayer));
   stream->fused = g_ptr_array_new ();
   host->conversion = NOT_NEGOTIATED;
-  gst_base_transform_set_passthrough (host->element, FALSE);
+  gst_base_transform_set_passthrough (host->element, false);
   pfx_fusion_open (host->element->sinkpad, host->kind->family);
 }
 
@@ -477,7 +477,7 @@ pfx_stream_stop (PfxHost *host)
   stream->rendered_by = 0;
   stream->time = 0;
   host->conversion = NOT_NEGOTIATED;
-  host->frame_is_out = FALSE;
+  host->frame_is_out = false;
 }
 
 void

@@ -13,9 +13,9 @@ typedef struct {
 static gboolean
 meta_init (GstMeta *meta, gpointer params, GstBuffer *buffer)
 {
-  ((TextureMeta *) meta)->slot = NULL;
-  ((TextureMeta *) meta)->texture = NULL;
-  return TRUE;
+  ((TextureMeta *) meta)->slot = nullptr;
+  ((TextureMeta *) meta)->texture = nullptr;
+  return true;
 }
 
 static void
@@ -26,7 +26,7 @@ meta_free (GstMeta *meta, GstBuffer *buffer)
 }
 
 /* Encoders copy metas too, and a muxer may keep hundreds of their buffers. */
-static gboolean
+static bool
 is_raw_frame (GstBuffer *buffer, GstBuffer *source)
 {
   gsize size = gst_buffer_get_size (buffer);
@@ -43,7 +43,7 @@ meta_transform (GstBuffer *destination, GstMeta *meta, GstBuffer *source,
 
   if (is_raw_frame (destination, source))
     pfx_buffer_set_texture (destination, self->slot, self->texture);
-  return TRUE;
+  return true;
 }
 
 static const GstMetaInfo *
@@ -53,7 +53,7 @@ get_info (void)
 
   if (g_once_init_enter (&info)) {
     /* With no tags, it passes through converters and scalers. */
-    static const char *tags[] = { NULL };
+    static const char *tags[] = {};
     GType api = gst_meta_api_type_register ("PfxTextureMetaAPI", tags);
 
     g_once_init_leave (&info,
@@ -66,14 +66,14 @@ get_info (void)
 static TextureMeta *
 find_meta (GstBuffer *buffer, const char *slot)
 {
-  gpointer state = NULL;
+  gpointer state = nullptr;
   GstMeta *meta;
 
   while ((meta = gst_buffer_iterate_meta (buffer, &state)))
     if (meta->info == get_info () &&
         g_str_equal (((TextureMeta *) meta)->slot, slot))
       return (TextureMeta *) meta;
-  return NULL;
+  return nullptr;
 }
 
 void
@@ -81,7 +81,7 @@ pfx_buffer_set_texture (GstBuffer *buffer, const char *slot, PfxImage *texture)
 {
   TextureMeta *earlier = find_meta (buffer, slot);
   TextureMeta *meta =
-      (TextureMeta *) gst_buffer_add_meta (buffer, get_info (), NULL);
+      (TextureMeta *) gst_buffer_add_meta (buffer, get_info (), nullptr);
 
   meta->slot = g_strdup (slot);
   meta->texture = pfx_image_ref (texture);
@@ -94,5 +94,5 @@ pfx_buffer_get_texture (GstBuffer *buffer, const char *slot)
 {
   const TextureMeta *meta = find_meta (buffer, slot);
 
-  return meta ? meta->texture : NULL;
+  return meta ? meta->texture : nullptr;
 }

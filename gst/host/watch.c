@@ -4,7 +4,7 @@
 
 #include <glib/gstdio.h>
 
-#define POLL_INTERVAL (50 * G_TIME_SPAN_MILLISECOND)
+constexpr GTimeSpan POLL_INTERVAL = 50 * G_TIME_SPAN_MILLISECOND;
 
 typedef struct {
   GWeakRef object;
@@ -47,16 +47,16 @@ pfx_stamp_take (PfxStamp *stamp, const char *path)
 void
 pfx_stamp_clear (PfxStamp *stamp)
 {
-  pfx_stamp_take (stamp, NULL);
+  pfx_stamp_take (stamp, nullptr);
 }
 
-gboolean
+bool
 pfx_stamp_is_stale (const PfxStamp *stamp)
 {
   return fingerprint (stamp->path) != stamp->when_read;
 }
 
-gboolean
+bool
 pfx_stamp_poll (PfxStamp *stamp)
 {
   guint64 before = stamp->when_polled;
@@ -79,7 +79,7 @@ static void
 poll_object (gpointer address)
 {
   Watch *watch = g_hash_table_lookup (watches, address);
-  gpointer object = watch ? g_weak_ref_get (&watch->object) : NULL;
+  gpointer object = watch ? g_weak_ref_get (&watch->object) : nullptr;
   void (*poll) (gpointer object);
 
   if (!object)
@@ -90,17 +90,17 @@ poll_object (gpointer address)
   poll (object);
   g_object_unref (object);
   g_mutex_lock (&lock);
-  being_polled = NULL;
+  being_polled = nullptr;
   g_cond_broadcast (&call_ended);
 }
 
 static gpointer
 poll_while_watching (gpointer data)
 {
-  gboolean watching = TRUE;
+  bool watching = true;
 
   while (watching) {
-    g_autoptr (GList) addresses = NULL;
+    g_autoptr (GList) addresses = nullptr;
 
     g_usleep (POLL_INTERVAL);
     g_mutex_lock (&lock);
@@ -112,7 +112,7 @@ poll_while_watching (gpointer data)
       g_clear_pointer (&poller, g_thread_unref);
     g_mutex_unlock (&lock);
   }
-  return NULL;
+  return nullptr;
 }
 
 void
@@ -125,10 +125,10 @@ pfx_watch_start (gpointer object, void (*poll) (gpointer object))
 
   g_mutex_lock (&lock);
   if (!watches)
-    watches = g_hash_table_new_full (NULL, NULL, NULL, watch_free);
+    watches = g_hash_table_new_full (nullptr, nullptr, nullptr, watch_free);
   g_hash_table_insert (watches, object, watch);
   if (!poller)
-    poller = g_thread_new ("postfx-watch", poll_while_watching, NULL);
+    poller = g_thread_new ("postfx-watch", poll_while_watching, nullptr);
   g_mutex_unlock (&lock);
 }
 

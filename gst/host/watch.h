@@ -16,9 +16,9 @@ typedef struct {
 /* Call before reading the file, so that no save is missed. */
 void pfx_stamp_take (PfxStamp *stamp, const char *path);
 void pfx_stamp_clear (PfxStamp *stamp);
-gboolean pfx_stamp_is_stale (const PfxStamp *stamp);
-/* TRUE once the file has changed and then stayed still since the last call. */
-gboolean pfx_stamp_poll (PfxStamp *stamp);
+bool pfx_stamp_is_stale (const PfxStamp *stamp);
+/* True once the file has changed and then stayed still since the last call. */
+bool pfx_stamp_poll (PfxStamp *stamp);
 
 /* Calls `poll` a few times a second, from one thread that all watches share.
  * The watch does not keep `object` alive. */

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#define BLOCK_SIZE 16384
+constexpr gint BLOCK_SIZE = 16384;
 
 typedef struct {
   gpointer data;
@@ -22,7 +22,7 @@ pfx_arena_new (void)
 {
   PfxArena *arena = g_new0 (PfxArena, 1);
 
-  arena->owned = g_array_new (FALSE, FALSE, sizeof (Owned));
+  arena->owned = g_array_new (false, false, sizeof (Owned));
   return arena;
 }
 
@@ -91,7 +91,7 @@ pfx_arena_printf (PfxArena *arena, const char *format, ...)
 GArray *
 pfx_arena_array (PfxArena *arena, guint element_size)
 {
-  return pfx_arena_adopt (arena, g_array_new (FALSE, TRUE, element_size),
+  return pfx_arena_adopt (arena, g_array_new (false, true, element_size),
       (GDestroyNotify) g_array_unref);
 }
 

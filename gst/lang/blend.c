@@ -4,7 +4,7 @@
 
 #include "lang/machine.h"
 
-#define ALPHA 3
+constexpr gint ALPHA = 3;
 
 typedef struct {
   PfxMachine *machine;
@@ -33,7 +33,7 @@ backdrop (Blender *b, guint channel)
 
   if (!b->backdrop[0])
     host->sample (host, PFX_BACKDROP_SAMPLER, PFX_SAMPLING_DEFAULT,
-        (PfxNode *[]){ host->u, host->v, NULL }, b->backdrop);
+        (PfxNode *[]){ host->u, host->v, nullptr }, b->backdrop);
   return b->backdrop[channel];
 }
 
@@ -103,9 +103,9 @@ void
 pfx_blend (PfxMachine *m, const PfxPassText *text, PfxNode *rgba[4])
 {
   const PfxBlending *blending = &text->blending;
-  gboolean clamps = m->loaded->effect.clamps && !text->pass.target;
+  bool clamps = m->loaded->effect.clamps && !text->pass.target;
   PfxNode *discarded = m->frame[PFX_DISCARD_SLOT];
-  gboolean discards = pfx_verdict (m, discarded) != PFX_NEVER;
+  bool discards = pfx_verdict (m, discarded) != PFX_NEVER;
   gint mask = value_of (m, blending->mask);
   Blender b = { .machine = m };
 

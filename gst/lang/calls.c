@@ -7,7 +7,7 @@
 typedef struct {
   const PfxFunction *function;
   guint cost;
-  gboolean is_named; /* some function has the name */
+  bool is_named; /* some function has the name */
 } Match;
 
 static guint
@@ -42,7 +42,7 @@ static Match
 best_match (PfxParser *p, PfxLocation at, const char *name,
     const PfxExpr **args, guint n_args)
 {
-  Match best = { NULL, PFX_NO_CONVERSION, FALSE };
+  Match best = { nullptr, PFX_NO_CONVERSION, false };
 
   for (const PfxNames *n = &p->names; n && n->functions; n = n->outer) {
     const PfxFunction *function = g_hash_table_lookup (n->functions, name);
@@ -54,8 +54,8 @@ best_match (PfxParser *p, PfxLocation at, const char *name,
         cost = PFX_NO_CONVERSION - 1;
       pfx_spend (p->job, at, 1 + n_args);
       if (cost < best.cost)
-        best = (Match){ function, cost, TRUE };
-      best.is_named = TRUE;
+        best = (Match){ function, cost, true };
+      best.is_named = true;
     }
   }
   return best;
@@ -83,7 +83,7 @@ product (PfxParser *p, PfxLocation at, const PfxExpr *a, const PfxExpr *b)
   if (a->type->size == 1 || b->type->size == 1)
     return pfx_expr_binary (p, at, pfx_find_operator ("*", 1), a, b);
 
-  gboolean has_vector =
+  bool has_vector =
       a->type->shape == PFX_SHAPE_VECTOR || b->type->shape == PFX_SHAPE_VECTOR;
   if (b->type->shape == PFX_SHAPE_VECTOR)
     b = transpose (p, b);
@@ -102,7 +102,7 @@ product (PfxParser *p, PfxLocation at, const PfxExpr *a, const PfxExpr *b)
   return expr;
 }
 
-G_NORETURN static void
+[[noreturn]] static void
 fail_mismatch (
     PfxParser *p, const PfxToken *name, const PfxExpr **args, guint n_args)
 {
@@ -128,12 +128,13 @@ static const PfxExpr *
 call (PfxParser *p, PfxLocation at, const PfxFunction *function,
     const PfxExpr **given, guint n_given)
 {
-  const PfxDataType *shape =
-      function->is_componentwise ? pfx_common_type (p, given, n_given) : NULL;
+  const PfxDataType *shape = function->is_componentwise
+      ? pfx_common_type (p, given, n_given)
+      : nullptr;
   const PfxExpr **args =
       pfx_new (p->job->scratch, const PfxExpr *, function->n_parameters);
   PfxFunction *caller = p->function ? p->function : &p->file;
-  gboolean has_outputs = FALSE;
+  bool has_outputs = false;
 
   for (guint i = 0; i < function->n_parameters; i++) {
     const PfxVariable *parameter = &function->parameters[i];
@@ -149,7 +150,7 @@ call (PfxParser *p, PfxLocation at, const PfxFunction *function,
   PfxExpr *expr = pfx_expr_new (p, PFX_EXPR_CALL, at,
       shape ? pfx_with_base (shape, function->type->base) : function->type,
       args, function->n_parameters);
-  gboolean is_known = function->body || function->native;
+  bool is_known = function->body || function->native;
   expr->function = function;
   expr->is_constant &= is_known && function->is_pure && !has_outputs;
   expr->has_effects |= !is_known || function->has_effects || has_outputs;
@@ -163,7 +164,7 @@ call (PfxParser *p, PfxLocation at, const PfxFunction *function,
 }
 
 const PfxExpr *
-pfx_expr_call (PfxParser *p, const PfxToken *name, gboolean is_method,
+pfx_expr_call (PfxParser *p, const PfxToken *name, bool is_method,
     const PfxExpr **args, guint n_args)
 {
   const char *key = is_method

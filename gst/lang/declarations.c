@@ -5,6 +5,7 @@
 #include "lang/parser.h"
 
 typedef enum {
+  NO_QUALIFIER = 0,
   IS_STATIC = 1 << 0,
   IS_CONST = 1 << 1,
   IS_OUT = 1 << 2,
@@ -36,14 +37,14 @@ qualifier_of (const PfxToken *token)
 
   /* Some of these words are also used as names. */
   if (token->kind != PFX_TOKEN_NAME || token[1].kind != PFX_TOKEN_NAME)
-    return 0;
+    return NO_QUALIFIER;
   for (guint i = 0; i < G_N_ELEMENTS (words); i++)
     if (pfx_token_is (token, words[i].word))
       return words[i].meaning;
-  return 0;
+  return NO_QUALIFIER;
 }
 
-gboolean
+bool
 pfx_sees_declaration (const PfxParser *p)
 {
   const PfxToken *token = p->in.token;
@@ -57,7 +58,7 @@ pfx_sees_declaration (const PfxParser *p)
 static Specifier
 parse_specifier (PfxParser *p)
 {
-  Specifier specifier = { 0 };
+  Specifier specifier = {};
 
   for (Qualifiers q; (q = qualifier_of (p->in.token)); pfx_advance (&p->in))
     specifier.qualifiers |= q;
@@ -93,7 +94,7 @@ pfx_parse_dimensions (PfxParser *p, const PfxDataType *element)
 static const char *
 parse_semantic (PfxParser *p)
 {
-  const char *semantic = NULL;
+  const char *semantic = nullptr;
 
   while (pfx_accept (&p->in, ":")) {
     const char *name =
@@ -107,7 +108,7 @@ parse_semantic (PfxParser *p)
 
 /* An array declared with [] takes its length from its items. */
 static const PfxExpr *
-parse_initialiser (PfxParser *p, const PfxDataType **type, gboolean is_unsized)
+parse_initialiser (PfxParser *p, const PfxDataType **type, bool is_unsized)
 {
   PfxLocation at = p->in.token->at;
 
@@ -132,7 +133,7 @@ static PfxVariable
 parse_declarator (PfxParser *p, Specifier specifier)
 {
   const PfxToken *name = parse_new_name (p);
-  gboolean is_unsized =
+  bool is_unsized =
       pfx_sees (&p->in, "[") && pfx_token_is (p->in.token + 1, "]");
   PfxVariable variable = { .name = name->text,
     .at = name->at,
@@ -178,7 +179,7 @@ parse_struct (PfxParser *p)
       !pfx_token_is (p->in.token + 1, "{"))
     return pfx_parse_type (p);
 
-  const PfxToken *name = pfx_sees (&p->in, "{") ? NULL : parse_new_name (p);
+  const PfxToken *name = pfx_sees (&p->in, "{") ? nullptr : parse_new_name (p);
   GArray *fields = pfx_arena_array (p->job->scratch, sizeof (PfxField));
   pfx_expect (&p->in, "{");
   while (!pfx_accept (&p->in, "}")) {
@@ -235,7 +236,7 @@ parse_template (PfxParser *p, const PfxDataType *type)
 static const PfxDataType *
 parse_named_type (PfxParser *p)
 {
-  gboolean is_unsigned = pfx_accept (&p->in, "unsigned");
+  bool is_unsigned = pfx_accept (&p->in, "unsigned");
   const PfxToken *name = pfx_expect_kind (&p->in, PFX_TOKEN_NAME, "a type");
   const PfxDataType *type = pfx_find_type (p, name->text);
 
@@ -275,16 +276,16 @@ parse_parameters (PfxParser *p, PfxFunction *function)
       p->job->keep, list->data, list->len * sizeof (PfxVariable));
 }
 
-static gboolean
+static bool
 same_signature (const PfxFunction *a, const PfxFunction *b)
 {
   if (a->n_parameters != b->n_parameters || !pfx_same_type (a->type, b->type))
-    return FALSE;
+    return false;
   for (guint i = 0; i < a->n_parameters; i++)
     if (!pfx_same_type (a->parameters[i].type, b->parameters[i].type) ||
         a->parameters[i].is_out != b->parameters[i].is_out)
-      return FALSE;
-  return TRUE;
+      return false;
+  return true;
 }
 
 /* Completes a prototype, or adds an overload. Two bodies for one signature are
@@ -318,17 +319,17 @@ parse_body (PfxParser *p, PfxFunction *function)
   PfxScope scope = pfx_open_scope (p);
 
   p->function = function;
-  p->has_return = FALSE;
+  p->has_return = false;
   p->n_live = function->n_slots = function->type->size;
   for (guint i = 0; i < function->n_parameters; i++)
     pfx_declare_variable (p, &function->parameters[i]);
   function->n_signature_slots = p->n_live;
-  function->is_pure = TRUE;
+  function->is_pure = true;
   function->body = pfx_parse_block (p);
   if (!p->has_return && function->type != &pfx_void_type)
     pfx_fail (p->job, function->at, "'%s' must return %s", function->name,
         function->type->name);
-  p->function = NULL;
+  p->function = nullptr;
   pfx_close_scope (p, scope);
 }
 
@@ -336,7 +337,7 @@ static void
 parse_function (PfxParser *p, Specifier specifier)
 {
   const PfxToken *name = parse_new_name (p);
-  gboolean is_prelude = !p->names.outer;
+  bool is_prelude = !p->names.outer;
   PfxFunction header = { .name = name->text,
     .at = name->at,
     .type = specifier.type,
@@ -360,7 +361,7 @@ static PfxStorage
 storage_of (const PfxParser *p, const PfxVariable *variable, Qualifiers words)
 {
   const PfxExpr *initial = variable->initial;
-  gboolean is_constant = initial && initial->is_constant;
+  bool is_constant = initial && initial->is_constant;
 
   if (p->function)
     return is_constant && words & (IS_CONST | IS_STATIC) ? PFX_STORAGE_STATIC
@@ -382,13 +383,13 @@ link_to_prelude (PfxParser *p, PfxVariable *uniform)
 {
   const PfxSymbol *symbol = p->names.outer
       ? g_hash_table_lookup (p->names.outer->symbols, uniform->name)
-      : NULL;
+      : nullptr;
 
   if (!symbol || !symbol->variable ||
       pfx_conversion_cost (symbol->variable->type, uniform->type) ==
           PFX_NO_CONVERSION)
     return;
-  uniform->is_built_in = TRUE;
+  uniform->is_built_in = true;
   uniform->initial = pfx_convert (
       p, pfx_expr_variable (p, uniform->at, symbol->variable), uniform->type);
 }
@@ -396,7 +397,7 @@ link_to_prelude (PfxParser *p, PfxVariable *uniform)
 static const PfxStatement *
 parse_variables (PfxParser *p, Specifier specifier)
 {
-  const PfxStatement *first = NULL, **link = &first;
+  const PfxStatement *first = nullptr, **link = &first;
 
   do {
     PfxVariable *variable = pfx_new (p->job->keep, PfxVariable, 1);
@@ -422,7 +423,7 @@ pfx_parse_declaration (PfxParser *p)
 {
   PfxStatement *block =
       pfx_statement_new (p, PFX_STATEMENT_BLOCK, p->in.token->at);
-  gboolean is_typedef = pfx_accept (&p->in, "typedef");
+  bool is_typedef = pfx_accept (&p->in, "typedef");
   Specifier specifier = parse_specifier (p);
 
   if (is_typedef) {
@@ -444,16 +445,16 @@ pfx_parse_declaration (PfxParser *p)
 void
 pfx_parse_file (PfxParser *p)
 {
-  gboolean in_buffer = FALSE;
+  bool in_buffer = false;
 
   while (p->in.token->kind != PFX_TOKEN_END) {
     if (!in_buffer && pfx_accept (&p->in, "cbuffer")) {
       parse_new_name (p);
       parse_semantic (p);
       pfx_expect (&p->in, "{");
-      in_buffer = TRUE;
+      in_buffer = true;
     } else if (in_buffer && pfx_accept (&p->in, "}")) {
-      in_buffer = FALSE;
+      in_buffer = false;
     } else if (!pfx_accept (&p->in, ";") &&
         !pfx_skip_group (&p->in, "[", "]")) {
       pfx_parse_declaration (p);

@@ -15,7 +15,7 @@ typedef struct {
 static double
 parse_number (PfxCursor *in)
 {
-  gboolean is_negative = pfx_accept (in, "-");
+  bool is_negative = pfx_accept (in, "-");
 
   if (!is_negative)
     pfx_accept (in, "+");
@@ -45,20 +45,20 @@ parse_numbers (PfxCursor *in, double *numbers, guint most)
 static void
 parse_range (PfxCursor *in, PfxProperty *property)
 {
-  double ends[2] = { 0 };
+  double ends[2] = {};
 
   parse_numbers (in, ends, 2);
   property->min = MIN (ends[0], ends[1]);
   property->max = MAX (ends[0], ends[1]);
 }
 
-/* Gives FALSE for the kinds of texture that no program can read. */
-static gboolean
+/* Gives false for the kinds of texture that no program can read. */
+static bool
 parse_kind (PfxCursor *in, PfxProperty *property)
 {
   static const char *const words[] = { "Float", "Range", "Int", "Integer",
     "Color", "Vector", "2D", "Rect", "Any", "3D", "Cube", "2DArray",
-    "CubeArray", NULL };
+    "CubeArray", nullptr };
   static const PfxPropertyKind kinds[] = { PFX_PROPERTY_FLOAT,
     PFX_PROPERTY_FLOAT, PFX_PROPERTY_INT, PFX_PROPERTY_INT, PFX_PROPERTY_COLOR,
     PFX_PROPERTY_VECTOR, PFX_PROPERTY_TEXTURE, PFX_PROPERTY_TEXTURE,
@@ -66,11 +66,11 @@ parse_kind (PfxCursor *in, PfxProperty *property)
 
   if (pfx_accept_word (in, "Range")) {
     parse_range (in, property);
-    return TRUE;
+    return true;
   }
 
   gint index = pfx_find_word (words, in->token->text);
-  gboolean is_readable = index < (gint) G_N_ELEMENTS (kinds);
+  bool is_readable = index < (gint) G_N_ELEMENTS (kinds);
   if (index < 0)
     pfx_expected (in, "a property's type");
   pfx_advance (in);
@@ -81,7 +81,8 @@ parse_kind (PfxCursor *in, PfxProperty *property)
 static void
 parse_default_texture (PfxCursor *in, PfxProperty *property)
 {
-  static const char *const names[] = { "white", "black", "bump", "red", NULL };
+  static const char *const names[] = { "white", "black", "bump", "red",
+    nullptr };
   static const double colours[][4] = { { 0.5, 0.5, 0.5, 0.5 }, { 1, 1, 1, 1 },
     { 0, 0, 0, 0 }, { 0.5, 0.5, 1, 1 }, { 1, 0, 0, 0 } };
   const char *name = pfx_token_string (
@@ -117,7 +118,7 @@ parse_default (PfxCursor *in, PfxProperty *property)
 static const char *
 next_item (PfxJob *job, PfxTokens *list, const char *separator)
 {
-  GString *item = g_string_new (NULL);
+  GString *item = g_string_new (nullptr);
 
   for (; list->start < list->end; list->start++) {
     if (pfx_token_is (list->start, ",")) {
@@ -129,7 +130,7 @@ next_item (PfxJob *job, PfxTokens *list, const char *separator)
     g_string_append (item, list->start->text);
   }
 
-  return pfx_arena_take (job->keep, g_string_free (item, FALSE));
+  return pfx_arena_take (job->keep, g_string_free (item, false));
 }
 
 static void
@@ -167,7 +168,7 @@ apply_enum (PfxJob *job, PfxDeclared *declared, PfxTokens list)
 
     if (list.start < list.end)
       add_choice (job, declared, name,
-          (double) g_ascii_strtoll (next_item (job, &list, ""), NULL, 10));
+          (double) g_ascii_strtoll (next_item (job, &list, ""), nullptr, 10));
     else if (g_str_has_suffix (name, "Rendering.BlendMode"))
       add_choices (job, declared, pfx_factor_names);
     else if (g_str_has_suffix (name, "Rendering.BlendOp"))
@@ -197,7 +198,7 @@ apply_keyword_enum (PfxJob *job, PfxDeclared *declared, PfxTokens list)
 }
 
 static void
-apply_toggle (PfxJob *job, PfxDeclared *declared, PfxTokens list, gboolean on)
+apply_toggle (PfxJob *job, PfxDeclared *declared, PfxTokens list, bool on)
 {
   declared->property.kind = PFX_PROPERTY_BOOL;
   declared->property.n_choices = 0;
@@ -229,7 +230,7 @@ apply (PfxJob *job, PfxDeclared *declared, Attribute attribute)
 {
   PfxProperty *property = &declared->property;
   const PfxToken *name = attribute.name, *first = attribute.inside.start;
-  gboolean has_argument = first < attribute.inside.end;
+  bool has_argument = first < attribute.inside.end;
 
   pfx_spend (job, name->at, PFX_MAX_MEMBERS);
   if (pfx_token_is (name, "Tooltip") && has_argument)
@@ -237,26 +238,26 @@ apply (PfxJob *job, PfxDeclared *declared, Attribute attribute)
         ? pfx_token_string (job, first)
         : (char *) next_item (job, &attribute.inside, " ");
   else if (pfx_token_is (name, "Data") || pfx_token_is (name, "Normal"))
-    property->is_data = TRUE;
+    property->is_data = true;
   else if (pfx_token_is (name, "Layout") && has_argument)
     declared->layout = first;
   else if (property->kind <= PFX_PROPERTY_ENUM)
     apply_to_number (job, declared, attribute);
 }
 
-static gboolean
+static bool
 parse_attribute (PfxCursor *in, Attribute *attribute)
 {
   const PfxToken *open = in->token;
 
   if (!pfx_skip_group (in, "[", "]"))
-    return FALSE;
+    return false;
 
   const PfxToken *close = in->token - 1;
   *attribute = (Attribute){ open + 1, { close, close } };
   if (close - open > 3 && pfx_token_is (open + 2, "("))
     attribute->inside = (PfxTokens){ open + 3, close - 1 };
-  return TRUE;
+  return true;
 }
 
 static void
@@ -277,7 +278,7 @@ parse_property (PfxCursor *in, GArray *properties)
   declared.property.label = pfx_token_string (
       in->job, pfx_expect_kind (in, PFX_TOKEN_STRING, "a label in quotes"));
   pfx_expect (in, ",");
-  gboolean is_readable = parse_kind (in, &declared.property);
+  bool is_readable = parse_kind (in, &declared.property);
   pfx_expect (in, ")");
   pfx_expect (in, "=");
   parse_default (in, &declared.property);

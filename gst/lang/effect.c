@@ -93,7 +93,7 @@ static void
 load_shader (PfxJob *job, gpointer data)
 {
   const Loading *l = data;
-  PfxTokens tokens = pfx_lex_text (job, l->path, l->text, l->length, FALSE);
+  PfxTokens tokens = pfx_lex_text (job, l->path, l->text, l->length, false);
 
   pfx_parse_document (job, &l->loaded->files, tokens, &l->loaded->document);
   compile_document (job, l->loaded);
@@ -112,9 +112,9 @@ load_code (PfxJob *job, gpointer data)
                              "{";
   static const char tail[] = "; } return c; }";
   const Loading *l = data;
-  PfxTokens code = pfx_lex_text (job, l->path, l->text, l->length, FALSE);
-  PfxTokens pieces[] = { pfx_lex_text (job, l->path, head, strlen (head), TRUE),
-    code, pfx_lex_text (job, l->path, tail, strlen (tail), TRUE) };
+  PfxTokens code = pfx_lex_text (job, l->path, l->text, l->length, false);
+  PfxTokens pieces[] = { pfx_lex_text (job, l->path, head, strlen (head), true),
+    code, pfx_lex_text (job, l->path, tail, strlen (tail), true) };
   PfxPassText pass = { .blending = pfx_no_blending,
     .program = { .at = code.start->at,
         .pieces = pfx_arena_copy (job->keep, pieces, sizeof pieces),
@@ -137,7 +137,7 @@ load_code (PfxJob *job, gpointer data)
 }
 
 static PfxEffect *
-load (PfxWork work, Loading loading, gboolean is_file, GError **error)
+load (PfxWork work, Loading loading, bool is_file, GError **error)
 {
   PfxArena *arena = pfx_arena_new ();
   PfxLoaded *loaded = loading.loaded = pfx_new (arena, PfxLoaded, 1);
@@ -160,7 +160,7 @@ load (PfxWork work, Loading loading, gboolean is_file, GError **error)
   /* The tests have tried the built-in effects. */
   if (!pfx_job_run (&job, work, &loading, error) ||
       (!pfx_is_resource (effect->path) && !pfx_try_passes (loaded, error)))
-    return NULL;
+    return nullptr;
   return g_steal_pointer (&effect);
 }
 
@@ -171,7 +171,7 @@ pfx_effect_load (const char *path, GError **error)
   Loading loading = { .path = path };
 
   if (!bytes)
-    return NULL;
+    return nullptr;
   loading.text = g_bytes_get_data (bytes, &loading.length);
   return load (load_shader, loading, !pfx_is_resource (path), error);
 }
@@ -181,14 +181,14 @@ pfx_effect_parse (
     const char *text, gsize length, const char *path, GError **error)
 {
   return load (
-      load_shader, (Loading){ NULL, path, text, length }, FALSE, error);
+      load_shader, (Loading){ nullptr, path, text, length }, false, error);
 }
 
 PfxEffect *
 pfx_effect_from_code (const char *code, GError **error)
 {
-  return load (
-      load_code, (Loading){ NULL, "code", code, strlen (code) }, FALSE, error);
+  return load (load_code, (Loading){ nullptr, "code", code, strlen (code) },
+      false, error);
 }
 
 PfxEffect *

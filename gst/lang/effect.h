@@ -45,7 +45,7 @@ typedef struct {
   guint n_choices;
   /* [Data], [Normal] or depth: numbers, not colours, so neither premultiplied
    * nor converted to the frame's transfer. */
-  gboolean is_data;
+  bool is_data;
   /* [Layout (_Other)] on a LUT: the property that holds its PfxLutLayout, or
    * -1. */
   gint layout_property;
@@ -54,9 +54,9 @@ typedef struct {
 typedef struct {
   char *name; /* or NULL */
   char *target; /* "Target" = "_Sampler"; NULL draws the picture */
-  gboolean persistent; /* "Persistent" = "True" */
-  gboolean like_frame; /* "Storage" = "Frame" */
-  gboolean draws_over; /* has Blend or ColorMask: _MainTex is the input */
+  bool persistent; /* "Persistent" = "True" */
+  bool like_frame; /* "Storage" = "Frame" */
+  bool draws_over; /* has Blend or ColorMask: _MainTex is the input */
 } PfxPass;
 
 /* Counted, and safe to share between threads. */
@@ -64,9 +64,9 @@ typedef struct {
   char *path;
   char *title; /* Shader "title" */
   char *description; /* SubShader tag "Description", or NULL */
-  gboolean clamps; /* unless SubShader tag "Clamp" = "Off" */
-  gboolean dithers; /* SubShader tag "Dither" = "On" */
-  gboolean maps_to_sdr; /* SubShader tag "Output" = "SDR" */
+  bool clamps; /* unless SubShader tag "Clamp" = "Off" */
+  bool dithers; /* SubShader tag "Dither" = "On" */
+  bool maps_to_sdr; /* SubShader tag "Output" = "SDR" */
   PfxProperty *properties; /* without _MainTex and the passes' targets */
   guint n_properties;
   PfxPass *passes;

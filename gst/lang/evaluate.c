@@ -94,7 +94,7 @@ static PfxNode *
 apply (PfxMachine *m, const PfxOperator *binary, PfxBase base, PfxNode *a,
     PfxNode *b)
 {
-  gboolean swaps = binary->flags & PFX_OPERATOR_SWAPS;
+  bool swaps = binary->flags & PFX_OPERATOR_SWAPS;
   PfxNode *args[PFX_MAX_ARITY] = { swaps ? b : a, swaps ? a : b };
   PfxOp op = binary->ops[base];
 
@@ -118,7 +118,7 @@ evaluate_binary (PfxMachine *m, const PfxExpr *expr, PfxNode **out)
 
   if (expr->binary->ops[PFX_BASE_INT] == PFX_OP_CONST &&
       expr->type->size == 1 && right->has_effects) {
-    gboolean is_or = expr->binary->ops[base] == PFX_OP_OR;
+    bool is_or = expr->binary->ops[base] == PFX_OP_OR;
     if (pfx_verdict (m, *a) == (is_or ? PFX_ALWAYS : PFX_NEVER)) {
       *out = pfx_number (m, base, is_or);
       return;

@@ -62,7 +62,7 @@ restrict_exits (PfxMachine *m, guint first, PfxNode *condition)
 static void
 drop_exits (PfxMachine *m, PfxLeaving kind, guint first)
 {
-  PfxNode *taken = pfx_number (m, PFX_BASE_BOOL, FALSE);
+  PfxNode *taken = pfx_number (m, PFX_BASE_BOOL, false);
   guint n_kept = first, end = m->exits->len;
 
   while (end > first && exit_at (m, end - 1)->kind == kind)
@@ -99,7 +99,7 @@ arrive (PfxMachine *m, PfxLeaving kind, guint first, guint n_live)
     if (exit.kind != kind)
       continue;
     if (m->leaving) {
-      put_aside (m, pfx_number (m, PFX_BASE_BOOL, TRUE), n_slots);
+      put_aside (m, pfx_number (m, PFX_BASE_BOOL, true), n_slots);
       pfx_copy (m->frame, exit.slots, n_slots);
     }
     merge (m, exit.when, exit.slots, n_slots);
@@ -124,7 +124,7 @@ execute_both (PfxMachine *m, PfxNode *condition, const PfxStatement *statement)
   pfx_copy (before, m->frame, n_slots);
   execute_list (m, statement->body);
   restrict_exits (m, first, condition);
-  gboolean body_left = m->leaving != PFX_STAYING;
+  bool body_left = m->leaving != PFX_STAYING;
   if (body_left)
     put_aside (m, condition, n_slots);
   pfx_copy (after, m->frame, n_slots);
@@ -155,14 +155,14 @@ execute_if (PfxMachine *m, const PfxStatement *statement)
         m, verdict == PFX_ALWAYS ? statement->body : statement->otherwise);
 }
 
-static gboolean
+static bool
 goes_on (PfxMachine *m, const PfxStatement *loop)
 {
   PfxNode *condition;
 
-  m->tests_loop = TRUE;
+  m->tests_loop = true;
   pfx_evaluate (m, loop->expr, &condition);
-  m->tests_loop = FALSE;
+  m->tests_loop = false;
 
   PfxVerdict verdict = pfx_verdict (m, condition);
   if (verdict == PFX_SOMETIMES) {
@@ -202,7 +202,7 @@ execute_case (
 {
   /* The jump may pass over declarations. */
   for (guint i = whole->n_live; i < label->n_live; i++)
-    m->frame[m->n_globals + i] = NULL;
+    m->frame[m->n_globals + i] = nullptr;
   execute_list (m, label);
   if (!m->leaving)
     m->leaving = PFX_BREAKING;
@@ -235,7 +235,7 @@ static void
 execute_switch (PfxMachine *m, const PfxStatement *whole)
 {
   PfxNode *value = *pfx_value_of (m, whole->expr);
-  const PfxStatement *fallback = NULL;
+  const PfxStatement *fallback = nullptr;
   guint first = m->exits->len;
 
   for (const PfxStatement *s = whole->body; s && !m->leaving; s = s->next) {
@@ -301,7 +301,7 @@ execute (PfxMachine *m, const PfxStatement *statement)
       m->leaving = PFX_RETURNING;
       break;
     case PFX_STATEMENT_DISCARD:
-      m->frame[PFX_DISCARD_SLOT] = pfx_number (m, PFX_BASE_BOOL, TRUE);
+      m->frame[PFX_DISCARD_SLOT] = pfx_number (m, PFX_BASE_BOOL, true);
       break;
   }
   m->top = top;

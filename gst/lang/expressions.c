@@ -11,8 +11,8 @@ parse_number (PfxParser *p)
 {
   const PfxToken *token = pfx_advance (&p->in);
   const char *text = token->text;
-  gboolean is_hex = g_ascii_strncasecmp (text, "0x", 2) == 0;
-  gboolean is_float = !is_hex && strpbrk (text, ".eEfFhH");
+  bool is_hex = g_ascii_strncasecmp (text, "0x", 2) == 0;
+  bool is_float = !is_hex && strpbrk (text, ".eEfFhH");
   char *suffix;
   double value = is_float ? g_ascii_strtod (text, &suffix)
                           : (double) g_ascii_strtoull (text, &suffix, 0);
@@ -32,7 +32,7 @@ parse_number (PfxParser *p)
 static const PfxExpr **
 parse_arguments (PfxParser *p, const PfxExpr *object, guint *n_args)
 {
-  guint n = object != NULL, room = 4;
+  guint n = object != nullptr, room = 4;
   const PfxExpr **args = pfx_new (p->job->scratch, const PfxExpr *, room);
 
   args[0] = object;
@@ -61,7 +61,7 @@ parse_call (PfxParser *p, const PfxToken *name, const PfxExpr *object)
   guint n_args;
   const PfxExpr **args = parse_arguments (p, object, &n_args);
 
-  return pfx_expr_call (p, name, object != NULL, args, n_args);
+  return pfx_expr_call (p, name, object != nullptr, args, n_args);
 }
 
 static const PfxExpr *
@@ -70,7 +70,7 @@ parse_constructor (PfxParser *p)
   PfxLocation at = p->in.token->at;
   const PfxDataType *type = pfx_parse_type (p);
   guint n_args;
-  const PfxExpr **args = parse_arguments (p, NULL, &n_args);
+  const PfxExpr **args = parse_arguments (p, nullptr, &n_args);
 
   return n_args == 1 ? pfx_cast (p, args[0], type)
                      : pfx_expr_build (p, at, type, args, n_args);
@@ -84,14 +84,14 @@ parse_name (PfxParser *p)
 
   const PfxToken *name = pfx_advance (&p->in);
   if (pfx_sees (&p->in, "("))
-    return parse_call (p, name, NULL);
+    return parse_call (p, name, nullptr);
   if (pfx_token_is (name, "true") || pfx_token_is (name, "false"))
     return pfx_expr_number (p, name->at, PFX_BASE_BOOL, *name->text == 't');
 
   const PfxSymbol *symbol = pfx_find_symbol (p, name->text);
   /* A keyword that is on has become 1, so `if (KEYWORD)` works. */
   if (!symbol && p->keywords && g_hash_table_contains (p->keywords, name->text))
-    return pfx_expr_number (p, name->at, PFX_BASE_BOOL, FALSE);
+    return pfx_expr_number (p, name->at, PFX_BASE_BOOL, false);
   /* A variable is zero in its own initialiser. */
   if (!symbol && p->initialising && pfx_token_is (name, p->initialising->name))
     return pfx_cast (p, pfx_expr_number (p, name->at, PFX_BASE_INT, 0),
@@ -125,7 +125,7 @@ parse_subscript (PfxParser *p, const PfxExpr *operand)
 
   pfx_expect (&p->in, "]");
   if (operand->type->shape == PFX_SHAPE_TEXTURE)
-    return pfx_expr_call (p, &method, TRUE, args, 2);
+    return pfx_expr_call (p, &method, true, args, 2);
   return pfx_expr_index (p, operand, args[1]);
 }
 
@@ -152,7 +152,7 @@ parse_postfix (PfxParser *p)
   }
 }
 
-static gboolean
+static bool
 sees_cast (const PfxParser *p)
 {
   const PfxToken *token = p->in.token;
@@ -276,7 +276,7 @@ pfx_parse_items (PfxParser *p, GArray *items)
   pfx_unnest (p->job);
 }
 
-gboolean
+bool
 pfx_parse_condition (PfxJob *job, const PfxToken *tokens)
 {
   PfxParser parser = { .in = { job, tokens }, .job = job };

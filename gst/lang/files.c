@@ -41,7 +41,7 @@ pfx_files_init (PfxFiles *files, PfxArena *arena, const char *shader)
   files->on_disk = pfx_arena_array (arena, sizeof (char *));
 }
 
-gboolean
+bool
 pfx_is_resource (const char *path)
 {
   return g_str_has_prefix (path, RESOURCE_SCHEME);
@@ -60,7 +60,7 @@ unreadable (const char *path, const char *cause, GError **error)
 
   g_set_error (error, PFX_EFFECT_ERROR, PFX_EFFECT_ERROR_UNREADABLE, "%s: %s",
       name, cause);
-  return NULL;
+  return nullptr;
 }
 
 GBytes *
@@ -82,7 +82,7 @@ pfx_read_file (const char *path, GError **error)
   gsize most = MIN (status.st_size, PFX_MAX_SOURCE_BYTES) + 1;
   g_autofree char *text = g_malloc (most);
   gsize length = fread (text, 1, most, file);
-  const char *fault = ferror (file) ? g_strerror (errno) : NULL;
+  const char *fault = ferror (file) ? g_strerror (errno) : nullptr;
   (void) fclose (file);
   return fault ? unreadable (path, fault, error) : g_bytes_new (text, length);
 }
@@ -91,7 +91,7 @@ PfxTokens
 pfx_files_open (PfxJob *job, PfxFiles *files, const char *path, PfxLocation at)
 {
   const PfxTokens *known = g_hash_table_lookup (files->tokens, path);
-  GError *error = NULL;
+  GError *error = nullptr;
   gsize length;
 
   if (known)
@@ -107,7 +107,7 @@ pfx_files_open (PfxJob *job, PfxFiles *files, const char *path, PfxLocation at)
   }
 
   const char *text = g_bytes_get_data (bytes, &length);
-  gboolean stands_in = pfx_is_resource (path) && strstr (path, "/Unity");
+  bool stands_in = pfx_is_resource (path) && strstr (path, "/Unity");
   PfxTokens tokens = pfx_lex_text (job, path, text, length, stands_in);
   path = tokens.start->at.source->path;
   g_hash_table_insert (files->tokens, (gpointer) path,
@@ -121,35 +121,36 @@ static char *
 find_ours (const char *name)
 {
   g_autofree char *uri =
-      g_strconcat (RESOURCE_SCHEME PFX_EFFECTS_RESOURCE "/", name, NULL);
+      g_strconcat (RESOURCE_SCHEME PFX_EFFECTS_RESOURCE "/", name, nullptr);
 
-  return g_resources_get_info (resource_path (uri), 0, NULL, NULL, NULL)
+  return g_resources_get_info (
+             resource_path (uri), 0, nullptr, nullptr, nullptr)
       ? g_steal_pointer (&uri)
-      : NULL;
+      : nullptr;
 }
 
 static char *
 find_stand_in (const char *name)
 {
-  g_autofree char *rooted = g_strconcat ("/", name, NULL);
+  g_autofree char *rooted = g_strconcat ("/", name, nullptr);
   g_autofree char *lower = g_ascii_strdown (rooted, -1);
 
   for (guint i = 0; i < G_N_ELEMENTS (stand_ins); i++)
     if (g_pattern_match_simple (stand_ins[i].pattern, lower))
       return find_ours (stand_ins[i].ours);
-  return NULL;
+  return nullptr;
 }
 
 static char *
 find_in (const char *folder, const char *name)
 {
   if (pfx_is_resource (folder))
-    return NULL;
+    return nullptr;
 
-  g_autofree char *base = g_canonicalize_filename (folder, NULL);
+  g_autofree char *base = g_canonicalize_filename (folder, nullptr);
   g_autofree char *path = g_canonicalize_filename (name, base);
   return g_file_test (path, G_FILE_TEST_EXISTS) ? g_steal_pointer (&path)
-                                                : NULL;
+                                                : nullptr;
 }
 
 /* "Assets/..." starts at the root of the Unity project, and "Packages/NAME/..."
@@ -159,14 +160,14 @@ find_in_project (const char *folder, const char *name)
 {
   const char *in_package = g_str_has_prefix (name, "Packages/")
       ? strchr (strchr (name, '/') + 1, '/')
-      : NULL;
+      : nullptr;
 
   if (pfx_is_resource (folder) ||
       (!in_package && !g_str_has_prefix (name, "Assets/")))
-    return NULL;
+    return nullptr;
 
-  g_autofree char *root = g_canonicalize_filename (folder, NULL);
-  char *path = NULL, *slash;
+  g_autofree char *root = g_canonicalize_filename (folder, nullptr);
+  char *path = nullptr, *slash;
   while (!path && (slash = strrchr (root, G_DIR_SEPARATOR)) && slash > root) {
     *slash = '\0';
     path = find_in (root, name);
@@ -184,7 +185,7 @@ find (const char *includer, const char *shader_folder, const char *written)
   g_autofree char *name = g_strdelimit (g_strdup (written), "\\", '/');
   g_autofree char *folder = g_path_get_dirname (includer);
   g_autofree char *last = g_path_get_basename (name);
-  char *path = NULL;
+  char *path = nullptr;
 
   if (!pfx_is_resource (includer)) {
     path = find_in (folder, name);

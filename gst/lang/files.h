@@ -14,7 +14,7 @@ typedef struct {
 
 void pfx_files_init (PfxFiles *files, PfxArena *arena, const char *shader);
 
-gboolean pfx_is_resource (const char *path);
+bool pfx_is_resource (const char *path);
 /* Reads a regular file or a resource:// URI, as far as just past the limit. */
 GBytes *pfx_read_file (const char *path, GError **error);
 

@@ -7,8 +7,8 @@
 #include <string.h>
 
 /* Bytes of a long line to show on each side of a fault. */
-#define EXCERPT_REACH 100
-#define MAX_CAUSE_LENGTH 400
+constexpr gint EXCERPT_REACH = 100;
+constexpr gint MAX_CAUSE_LENGTH = 400;
 
 GQuark
 pfx_effect_error_quark (void)
@@ -16,7 +16,7 @@ pfx_effect_error_quark (void)
   return g_quark_from_static_string ("pfx-effect-error-quark");
 }
 
-gboolean
+bool
 pfx_job_run (PfxJob *job, PfxWork work, gpointer data, GError **error)
 {
   job->scratch = pfx_arena_new ();
@@ -24,9 +24,9 @@ pfx_job_run (PfxJob *job, PfxWork work, gpointer data, GError **error)
     work (job, data);
   pfx_arena_free (job->scratch);
   if (!job->error)
-    return TRUE;
+    return true;
   g_propagate_error (error, job->error);
-  return FALSE;
+  return false;
 }
 
 static guint

@@ -15,7 +15,7 @@
 typedef struct {
   const char *path;
   const char *text; /* ends in a NUL */
-  gboolean is_ours; /* faults in it are blamed on the code that uses it */
+  bool is_ours; /* faults in it are blamed on the code that uses it */
 } PfxSource;
 
 typedef struct {
@@ -37,10 +37,11 @@ typedef struct {
 typedef void (*PfxWork) (PfxJob *job, gpointer data);
 
 /* `job` is zero but for `keep`. */
-gboolean pfx_job_run (PfxJob *job, PfxWork work, gpointer data, GError **error);
+[[nodiscard]] bool pfx_job_run (
+    PfxJob *job, PfxWork work, gpointer data, GError **error);
 
-G_NORETURN void pfx_fail (PfxJob *job, PfxLocation at, const char *format, ...)
-    G_GNUC_PRINTF (3, 4);
+[[noreturn]] void pfx_fail (
+    PfxJob *job, PfxLocation at, const char *format, ...) G_GNUC_PRINTF (3, 4);
 
 /* Counts work, so that no input can keep a job running. */
 static inline void

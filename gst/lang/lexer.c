@@ -4,7 +4,7 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-static gboolean
+static bool
 starts_with (const char *text, const char *prefix)
 {
   return *text == *prefix && strncmp (text, prefix, strlen (prefix)) == 0;
@@ -50,13 +50,13 @@ skip_blanks (PfxJob *job, const char *c, const char *end, PfxToken *token)
     } else {
       break;
     }
-    token->follows_space = TRUE;
+    token->follows_space = true;
     c += length;
   }
   return MIN (c, end);
 }
 
-static gboolean
+static bool
 is_name_part (const char *c)
 {
   return g_ascii_isalnum (*c) || *c == '_' ||
@@ -66,8 +66,8 @@ is_name_part (const char *c)
 static gsize
 number_length (const char *c)
 {
-  gboolean is_hex = g_ascii_strncasecmp (c, "0x", 2) == 0;
-  gboolean has_point = is_hex;
+  bool is_hex = g_ascii_strncasecmp (c, "0x", 2) == 0;
+  bool has_point = is_hex;
   gsize n = 0;
 
   for (;; n++) {
@@ -75,7 +75,7 @@ number_length (const char *c)
       /* 1.xxx and 0.5.xx are swizzles. */
       if (has_point || c[n + 1] == 'x' || c[n + 1] == 'r')
         return n;
-      has_point = TRUE;
+      has_point = true;
     } else if (c[n] == '+' || c[n] == '-') {
       if (is_hex || g_ascii_tolower (c[n - 1]) != 'e')
         return n;
@@ -141,7 +141,7 @@ pfx_lex (PfxJob *job, PfxLocation from, gsize length)
       token.text = pfx_arena_text (job->keep, c, n);
       c += n;
     } else {
-      token.starts_line = TRUE;
+      token.starts_line = true;
     }
     pfx_spend (job, token.at, 4);
     g_array_append_val (tokens, token);
@@ -152,8 +152,8 @@ pfx_lex (PfxJob *job, PfxLocation from, gsize length)
 }
 
 PfxTokens
-pfx_lex_text (PfxJob *job, const char *path, const char *text, gsize length,
-    gboolean is_ours)
+pfx_lex_text (
+    PfxJob *job, const char *path, const char *text, gsize length, bool is_ours)
 {
   PfxSource *source = pfx_new (job->keep, PfxSource, 1);
   PfxLocation start = { source, 0 };
@@ -192,13 +192,13 @@ pfx_token_string (PfxJob *job, const PfxToken *token)
   return pfx_arena_text (job->keep, token->text + 1, strlen (token->text) - 2);
 }
 
-gboolean
+bool
 pfx_accept_word (PfxCursor *in, const char *word)
 {
   if (g_ascii_strcasecmp (in->token->text, word) != 0)
-    return FALSE;
+    return false;
   in->token++;
-  return TRUE;
+  return true;
 }
 
 void
@@ -225,17 +225,17 @@ pfx_expect_kind (PfxCursor *in, PfxTokenKind kind, const char *what)
   return pfx_advance (in);
 }
 
-gboolean
+bool
 pfx_skip_group (PfxCursor *in, const char *open, const char *close)
 {
   const PfxToken *first = in->token;
 
   if (!pfx_accept (in, open))
-    return FALSE;
+    return false;
   for (gint depth = 1; depth > 0; in->token++) {
     if (in->token->kind == PFX_TOKEN_END)
       pfx_fail (in->job, first->at, "this '%s' is never closed", open);
     depth += pfx_sees (in, open) - pfx_sees (in, close);
   }
-  return TRUE;
+  return true;
 }

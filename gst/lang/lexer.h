@@ -20,9 +20,9 @@ typedef struct {
   const char *text;
   PfxLocation at;
   PfxTokenKind kind;
-  guint starts_line : 1;
-  guint follows_space : 1;
-  guint is_final : 1; /* names a macro from within that macro */
+  bool starts_line : 1;
+  bool follows_space : 1;
+  bool is_final : 1; /* names a macro from within that macro */
 } PfxToken;
 
 typedef struct {
@@ -33,9 +33,9 @@ typedef struct {
 PfxTokens pfx_lex (PfxJob *job, PfxLocation from, gsize length);
 /* Reads a copy of a whole text, made valid UTF-8. */
 PfxTokens pfx_lex_text (PfxJob *job, const char *path, const char *text,
-    gsize length, gboolean is_ours);
+    gsize length, bool is_ours);
 
-static inline gboolean
+static inline bool
 pfx_token_is (const PfxToken *token, const char *text)
 {
   return token->text[0] == text[0] && strcmp (token->text, text) == 0;
@@ -58,26 +58,26 @@ pfx_advance (PfxCursor *in)
   return in->token->kind == PFX_TOKEN_END ? in->token : in->token++;
 }
 
-static inline gboolean
+static inline bool
 pfx_sees (const PfxCursor *in, const char *text)
 {
   return pfx_token_is (in->token, text);
 }
 
-static inline gboolean
+static inline bool
 pfx_accept (PfxCursor *in, const char *text)
 {
   if (!pfx_sees (in, text))
-    return FALSE;
+    return false;
   in->token++;
-  return TRUE;
+  return true;
 }
 
 /* In any letter case, as ShaderLab's words are. */
-gboolean pfx_accept_word (PfxCursor *in, const char *word);
-G_NORETURN void pfx_expected (const PfxCursor *in, const char *what);
+bool pfx_accept_word (PfxCursor *in, const char *word);
+[[noreturn]] void pfx_expected (const PfxCursor *in, const char *what);
 void pfx_expect (PfxCursor *in, const char *text);
 const PfxToken *pfx_expect_kind (
     PfxCursor *in, PfxTokenKind kind, const char *what);
 /* Moves past `open`, if that is next, and its matching `close`. */
-gboolean pfx_skip_group (PfxCursor *in, const char *open, const char *close);
+bool pfx_skip_group (PfxCursor *in, const char *open, const char *close);

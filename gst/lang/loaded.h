@@ -11,7 +11,7 @@
 #define PFX_DEPTH_NORMALS_SAMPLER "_CameraDepthNormalsTexture"
 
 /* Uniform arrays have properties for this many vectors; the rest are zero. */
-#define PFX_MAX_UNIFORM_PARTS 64
+constexpr gint PFX_MAX_UNIFORM_PARTS = 64;
 
 /* One `#pragma multi_compile` line: a property chooses one of its keywords. */
 typedef struct {
@@ -82,8 +82,8 @@ PfxAbout pfx_about_texture (
 const char *pfx_resolve_sampler (const PfxLoaded *loaded, const char *name);
 const char *pfx_host_sampler (const char *resolved);
 /* Whether the host can be asked about it. */
-gboolean pfx_is_sampler (const PfxLoaded *loaded, const char *resolved);
-gboolean pfx_is_volume (const PfxLoaded *loaded, const char *resolved);
+bool pfx_is_sampler (const PfxLoaded *loaded, const char *resolved);
+bool pfx_is_volume (const PfxLoaded *loaded, const char *resolved);
 
 /* variants.c */
 
@@ -96,4 +96,4 @@ const PfxProgram *pfx_choose_variant (PfxMachine *m, const PfxLoadedPass *pass);
 /* lower.c */
 
 /* Lowers each pass once, for faults such as a loop that never ends. */
-gboolean pfx_try_passes (const PfxLoaded *loaded, GError **error);
+[[nodiscard]] bool pfx_try_passes (const PfxLoaded *loaded, GError **error);

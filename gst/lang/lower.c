@@ -69,7 +69,7 @@ run_lowering (PfxJob *job, gpointer data)
   lower (m, l);
 }
 
-gboolean
+bool
 pfx_pass_size (const PfxEffect *effect, guint pass, PfxPassHost *host,
     PfxPassSize *size, GError **error)
 {
@@ -77,15 +77,15 @@ pfx_pass_size (const PfxEffect *effect, guint pass, PfxPassHost *host,
   Lowering l = {
     .loaded = loaded, .pass = &loaded->passes[pass], .host = host
   };
-  PfxJob job = { 0 };
+  PfxJob job = {};
 
   if (!pfx_job_run (&job, run_lowering, &l, error))
-    return FALSE;
+    return false;
   *size = l.size;
-  return TRUE;
+  return true;
 }
 
-gboolean
+bool
 pfx_pass_lower (const PfxEffect *effect, guint pass, PfxPassHost *host,
     PfxNode *rgba[4], GError **error)
 {
@@ -93,7 +93,7 @@ pfx_pass_lower (const PfxEffect *effect, guint pass, PfxPassHost *host,
   Lowering l = {
     .loaded = loaded, .pass = &loaded->passes[pass], .host = host, .rgba = rgba
   };
-  PfxJob job = { 0 };
+  PfxJob job = {};
 
   return pfx_job_run (&job, run_lowering, &l, error);
 }
@@ -104,7 +104,7 @@ typedef struct {
   const PfxEffect *effect;
 } TrialHost;
 
-#define TRIAL_SIDE 1024
+constexpr gint TRIAL_SIDE = 1024;
 
 static PfxNode *
 trial_value (PfxPassHost *host, guint property, guint component)
@@ -123,11 +123,11 @@ trial_fact (PfxPassHost *host, PfxFact fact)
       fact == PFX_FACT_WIDTH || fact == PFX_FACT_HEIGHT ? TRIAL_SIDE : 1);
 }
 
-static gboolean
+static bool
 trial_measure (PfxPassHost *host, const char *sampler, double size[2])
 {
   size[0] = size[1] = TRIAL_SIDE;
-  return TRUE;
+  return true;
 }
 
 static void
@@ -136,10 +136,10 @@ trial_sample (PfxPassHost *host, const char *sampler, PfxSampling how,
 {
   for (guint i = 0; i < 4; i++)
     rgba[i] = pfx_channel (host->graph, pfx_graph_size (host->graph),
-        PFX_ON_VIDEO | PFX_ON_COLUMN, (PfxRange){ 0, 1, FALSE });
+        PFX_ON_VIDEO | PFX_ON_COLUMN, (PfxRange){ 0, 1, false });
 }
 
-gboolean
+bool
 pfx_try_passes (const PfxLoaded *loaded, GError **error)
 {
   gsize steps = 0;
@@ -147,8 +147,8 @@ pfx_try_passes (const PfxLoaded *loaded, GError **error)
   for (guint i = 0; i < loaded->effect.n_passes && steps < PFX_MAX_STEPS / 8;
       i++) {
     g_autoptr (PfxGraph) graph = pfx_graph_new ();
-    g_autoptr (GError) fault = NULL;
-    TrialHost trial = { { graph, NULL, NULL, trial_value, trial_fact,
+    g_autoptr (GError) fault = nullptr;
+    TrialHost trial = { { graph, nullptr, nullptr, trial_value, trial_fact,
                             trial_measure, trial_sample },
       &loaded->effect };
     PfxNode *rgba[4];
@@ -156,7 +156,7 @@ pfx_try_passes (const PfxLoaded *loaded, GError **error)
       .pass = &loaded->passes[i],
       .host = &trial.host,
       .rgba = rgba };
-    PfxJob job = { 0 };
+    PfxJob job = {};
 
     trial.host.u =
         pfx_affine (graph, pfx_position (graph, PFX_OP_X, TRIAL_SIDE),
@@ -167,9 +167,9 @@ pfx_try_passes (const PfxLoaded *loaded, GError **error)
     if (!pfx_job_run (&job, run_lowering, &l, &fault) &&
         !l.machine.saw_values) {
       g_propagate_error (error, g_steal_pointer (&fault));
-      return FALSE;
+      return false;
     }
     steps += job.steps;
   }
-  return TRUE;
+  return true;
 }

@@ -49,7 +49,7 @@ struct PfxPassHost {
   PfxNode *(*value) (PfxPassHost *host, guint property, guint component);
   PfxNode *(*fact) (PfxPassHost *host, PfxFact fact);
   /* Texels per unit of u and v, for _X_TexelSize. Returns _X_IsSet. */
-  gboolean (*measure) (PfxPassHost *host, const char *sampler, double size[2]);
+  bool (*measure) (PfxPassHost *host, const char *sampler, double size[2]);
   /* at[2] of a 2D sampler is the level of detail, or NULL. */
   void (*sample) (PfxPassHost *host, const char *sampler, PfxSampling how,
       PfxNode *const at[3], PfxNode *rgba[4]);
@@ -63,10 +63,10 @@ typedef struct {
 } PfxPassSize;
 
 /* Does not use host->u and host->v. */
-gboolean pfx_pass_size (const PfxEffect *effect, guint pass, PfxPassHost *host,
-    PfxPassSize *size, GError **error);
+[[nodiscard]] bool pfx_pass_size (const PfxEffect *effect, guint pass,
+    PfxPassHost *host, PfxPassSize *size, GError **error);
 
 /* The pass's colour, after Blend, ColorMask and discard. The host applies the
  * effect's clamps to _MainTex and to this result. */
-gboolean pfx_pass_lower (const PfxEffect *effect, guint pass, PfxPassHost *host,
-    PfxNode *rgba[4], GError **error);
+[[nodiscard]] bool pfx_pass_lower (const PfxEffect *effect, guint pass,
+    PfxPassHost *host, PfxNode *rgba[4], GError **error);

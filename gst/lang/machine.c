@@ -5,7 +5,7 @@
 #include "lang/machine.h"
 
 /* The stack's block k holds the places from FIRST_BLOCK << k on. */
-#define FIRST_BLOCK (PFX_MAX_LIVE_SCALARS >> (PFX_STACK_BLOCKS - 1))
+constexpr gint FIRST_BLOCK = PFX_MAX_LIVE_SCALARS >> (PFX_STACK_BLOCKS - 1);
 
 void
 pfx_machine_init (PfxMachine *m, PfxJob *job, PfxGraph *graph, PfxLocation at)
@@ -16,8 +16,9 @@ pfx_machine_init (PfxMachine *m, PfxJob *job, PfxGraph *graph, PfxLocation at)
     .at = at,
     .max_nodes = pfx_graph_size (graph) + PFX_MAX_NODES,
     .top = FIRST_BLOCK,
-    .read_only = pfx_arena_adopt (job->scratch, g_hash_table_new (NULL, NULL),
-        (GDestroyNotify) g_hash_table_unref),
+    .read_only =
+        pfx_arena_adopt (job->scratch, g_hash_table_new (nullptr, nullptr),
+            (GDestroyNotify) g_hash_table_unref),
     .samplers = pfx_arena_array (job->scratch, sizeof (char *)),
   };
   pfx_machine_reset (m);
@@ -28,7 +29,7 @@ pfx_machine_reset (PfxMachine *m)
 {
   m->n_globals = m->program ? m->program->n_written_slots : 1;
   m->frame = pfx_push (m, m->n_globals);
-  m->frame[PFX_DISCARD_SLOT] = pfx_number (m, PFX_BASE_BOOL, FALSE);
+  m->frame[PFX_DISCARD_SLOT] = pfx_number (m, PFX_BASE_BOOL, false);
   if (!m->program)
     return;
   for (const PfxVariable *v = m->program->globals; v; v = v->next)

@@ -9,13 +9,13 @@
 #include "lang/lower.h"
 
 /* Beside PfxSampling's flags. The host never sees it. */
-#define PFX_SAMPLING_MIRROR (1 << 8)
+constexpr gint PFX_SAMPLING_MIRROR = 1 << 8;
 
 /* As _ProjectionParams has them. */
-#define PFX_NEAR_PLANE 0.3
-#define PFX_FAR_PLANE 1000.0
+constexpr double PFX_NEAR_PLANE = 0.3;
+constexpr double PFX_FAR_PLANE = 1000.0;
 
-#define PFX_STACK_BLOCKS 9
+constexpr gint PFX_STACK_BLOCKS = 9;
 
 /* How control is leaving the statements being run. */
 typedef enum {
@@ -37,7 +37,7 @@ struct PfxMachine {
 
   PfxLocation at; /* the last place in the user's own code */
   guint depth, max_nodes;
-  gboolean saw_values; /* a property has steered it */
+  bool saw_values; /* a property has steered it */
 
   PfxNode **stack[PFX_STACK_BLOCKS]; /* each twice as large as the last */
   guint top;
@@ -48,7 +48,7 @@ struct PfxMachine {
   PfxNode **target; /* for PFX_EXPR_TARGET */
   GArray *samplers; /* names, which textures index from 1 */
 
-  gboolean tests_loop; /* a loop's condition is being evaluated */
+  bool tests_loop; /* a loop's condition is being evaluated */
   PfxLeaving leaving; /* for all pixels that are still here */
   GArray *exits; /* where only some have left */
 };

@@ -5,7 +5,7 @@
 #include "lang/preprocess.h"
 
 struct PfxMacro {
-  gboolean takes_arguments, is_variadic;
+  bool takes_arguments, is_variadic;
   const char **parameters;
   guint n_parameters;
   PfxTokens body;
@@ -64,21 +64,21 @@ pfx_define_flag (PfxPreprocessor *pp, const char *name)
 const PfxMacro *
 pfx_find_macro (const PfxPreprocessor *pp, const char *name)
 {
-  gpointer macro = NULL;
+  gpointer macro = nullptr;
 
   for (const PfxDefinitions *d = pp->definitions; d; d = d->outer)
-    if (g_hash_table_lookup_extended (d->macros, name, NULL, &macro))
+    if (g_hash_table_lookup_extended (d->macros, name, nullptr, &macro))
       break;
   return macro;
 }
 
-static gboolean
+static bool
 is_expanding (const PfxPreprocessor *pp, const PfxMacro *macro)
 {
   for (guint i = 0; i < pp->inputs->len; i++)
     if (g_array_index (pp->inputs, PfxInput, i).macro == macro)
-      return TRUE;
-  return FALSE;
+      return true;
+  return false;
 }
 
 static void
@@ -96,7 +96,7 @@ take_pending (PfxPreprocessor *pp, guint first)
 {
   guint n = pp->pending->len - first;
   const PfxToken *start = pfx_arena_copy (pp->job->scratch,
-      n ? &g_array_index (pp->pending, PfxToken, first) : NULL,
+      n ? &g_array_index (pp->pending, PfxToken, first) : nullptr,
       n * sizeof (PfxToken));
 
   g_array_set_size (pp->pending, first);
@@ -156,7 +156,7 @@ paste (PfxPreprocessor *pp, GArray *out, const PfxToken *right)
   }
   left->text =
       pfx_arena_printf (pp->job->keep, "%s%s", left->text, right->text);
-  left->is_final = FALSE;
+  left->is_final = false;
 }
 
 static gint
@@ -174,12 +174,12 @@ substitute (PfxPreprocessor *pp, const PfxToken *name, const PfxMacro *macro,
 {
   GArray *out = pp->pending;
   guint first = out->len, operand_start = first;
-  gboolean joins = FALSE;
+  bool joins = false;
 
   for (const PfxToken *t = macro->body.start; t < macro->body.end; t++) {
     pfx_spend (pp->job, name->at, 1 + macro->n_parameters);
     if (pfx_token_is (t, "##")) {
-      joins = TRUE;
+      joins = true;
       continue;
     }
 
@@ -201,28 +201,28 @@ substitute (PfxPreprocessor *pp, const PfxToken *name, const PfxMacro *macro,
       paste (pp, out, piece.start++);
     for (; piece.start != piece.end; piece.start++)
       emit (pp, out, piece.start);
-    joins = FALSE;
+    joins = false;
   }
   return take_pending (pp, first);
 }
 
 /* Makes the expansion of `name` the next input, if it has one. */
-static gboolean
+static bool
 start_expansion (PfxPreprocessor *pp, PfxToken *name)
 {
   const PfxMacro *macro = pfx_find_macro (pp, name->text);
-  const PfxTokens *arguments = NULL;
+  const PfxTokens *arguments = nullptr;
 
   if (!macro)
-    return FALSE;
+    return false;
   pfx_spend (pp->job, name->at, 8 + pp->inputs->len / 8);
   name->is_final = is_expanding (pp, macro);
   if (name->is_final)
-    return FALSE;
+    return false;
   if (macro->takes_arguments) {
     const PfxToken *next = pfx_peek_input (pp);
     if (!next || !pfx_token_is (next, "("))
-      return FALSE;
+      return false;
     arguments = read_arguments (pp, name, macro);
   }
   if (pp->inputs->len > PFX_MAX_NESTING)
@@ -232,14 +232,14 @@ start_expansion (PfxPreprocessor *pp, PfxToken *name)
   PfxInput input = { .rest = substitute (pp, name, macro, arguments),
     .macro = macro };
   g_array_append_val (pp->inputs, input);
-  return TRUE;
+  return true;
 }
 
 void
 pfx_expand_inputs (PfxPreprocessor *pp, guint floor, GArray *out)
 {
   guint outer_floor = pp->floor;
-  gboolean follows_defined = FALSE;
+  bool follows_defined = false;
   const PfxToken *next;
 
   pp->floor = floor;

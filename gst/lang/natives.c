@@ -9,7 +9,7 @@ static void
 operation (PfxMachine *m, const PfxFunction *function, PfxNode **args,
     PfxNode **result)
 {
-  PfxNode *operands[PFX_MAX_ARITY] = { NULL };
+  PfxNode *operands[PFX_MAX_ARITY] = {};
 
   pfx_copy (operands, args, pfx_ops[function->op].arity);
   *result = pfx_node (m->graph, function->op, 0, operands);
@@ -61,7 +61,7 @@ static void
 derivative (PfxMachine *m, const PfxFunction *function, PfxNode **args,
     PfxNode **result)
 {
-  gboolean is_y = pfx_choice_of (m, settled (m, args[1], "axis")) != 0;
+  bool is_y = pfx_choice_of (m, settled (m, args[1], "axis")) != 0;
   PfxNode *uv[2], *moved = args[0];
 
   pixel_uv (m, function, args, uv);
@@ -132,8 +132,8 @@ sample (PfxMachine *m, const PfxFunction *function, PfxNode **args,
   const char *sampler = sampler_of (m, args[0]);
   guint how = (guint) (gint) pfx_choice_of (
       m, settled (m, args[1], "choice of sampler state"));
-  gboolean is_volume = function->parameters[0].type == &pfx_volume_type;
-  PfxNode *at[3] = { NULL };
+  bool is_volume = function->parameters[0].type == &pfx_volume_type;
+  PfxNode *at[3] = {};
 
   if (!m->size[0])
     pfx_fail (m->job, m->at, "a size cannot depend on a texture's contents");
@@ -152,21 +152,21 @@ sample (PfxMachine *m, const PfxFunction *function, PfxNode **args,
   encode_depth (m, sampler, result);
 }
 
-gboolean
+bool
 pfx_bind_native (PfxFunction *function)
 {
   static const struct {
     const char *name;
     PfxNative native;
-    gboolean is_pure, samples;
+    bool is_pure, samples;
   } natives[] = {
-    { "SATURATE", saturate, TRUE, FALSE },
-    { "FACT", fact, FALSE, FALSE },
-    { "DECODES_DEPTH", decodes_depth, FALSE, FALSE },
-    { "PIXEL_UV", pixel_uv, FALSE, FALSE },
-    { "DERIVATIVE", derivative, FALSE, FALSE },
-    { "MEASURE", measure, FALSE, FALSE },
-    { "READ", sample, FALSE, TRUE },
+    { "SATURATE", saturate, true, false },
+    { "FACT", fact, false, false },
+    { "DECODES_DEPTH", decodes_depth, false, false },
+    { "PIXEL_UV", pixel_uv, false, false },
+    { "DERIVATIVE", derivative, false, false },
+    { "MEASURE", measure, false, false },
+    { "READ", sample, false, true },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (natives); i++) {
@@ -180,8 +180,8 @@ pfx_bind_native (PfxFunction *function)
     if (g_strcmp0 (function->semantic, pfx_ops[op].name) == 0) {
       function->native = operation;
       function->op = op;
-      function->is_pure = TRUE;
+      function->is_pure = true;
     }
   }
-  return function->native != NULL;
+  return function->native != nullptr;
 }

@@ -48,7 +48,7 @@ pfx_find_operator (const char *symbol, gsize length)
         strncmp (known, symbol, length) == 0)
       return &operators[i];
   }
-  return NULL;
+  return nullptr;
 }
 
 static PfxBase
@@ -101,8 +101,8 @@ pfx_expr_unary (PfxParser *p, const PfxToken *symbol, const PfxExpr *operand)
         return pfx_expr_binary (
             p, at, pfx_find_operator ("==", 2), zero, operand);
       return pfx_expr_choice (p, operand,
-          pfx_expr_number (p, at, PFX_BASE_BOOL, FALSE),
-          pfx_expr_number (p, at, PFX_BASE_BOOL, TRUE));
+          pfx_expr_number (p, at, PFX_BASE_BOOL, false),
+          pfx_expr_number (p, at, PFX_BASE_BOOL, true));
     case '~':
       return pfx_expr_binary (
           p, at, pfx_find_operator ("^", 1), minus_one, operand);
@@ -119,15 +119,15 @@ pfx_expr_assign (PfxParser *p, PfxLocation at, const PfxOperator *binary,
   pfx_require_writable (p, target);
   if (binary) {
     PfxExpr *old =
-        pfx_expr_new (p, PFX_EXPR_TARGET, value->at, target->type, NULL, 0);
+        pfx_expr_new (p, PFX_EXPR_TARGET, value->at, target->type, nullptr, 0);
     value = pfx_expr_binary (p, at, binary, old, value);
   }
 
   const PfxExpr *operands[] = { target, pfx_convert (p, value, target->type) };
   PfxExpr *expr =
       pfx_expr_new (p, PFX_EXPR_ASSIGN, target->at, target->type, operands, 2);
-  expr->is_constant = FALSE;
-  expr->has_effects = TRUE;
+  expr->is_constant = false;
+  expr->has_effects = true;
   return expr;
 }
 

@@ -12,7 +12,7 @@ struct PfxSymbol {
   guint level; /* of nested scopes; 0 is the file */
   PfxVariable *variable; /* or else */
   const PfxDataType *type;
-  gboolean outlived_loop; /* a `for` variable, which yields to any other */
+  bool outlived_loop; /* a `for` variable, which yields to any other */
   PfxSymbol *hidden; /* by this one */
   PfxSymbol *previous; /* in order of declaration */
 };
@@ -38,7 +38,7 @@ typedef struct {
   PfxFunction *function;
   const PfxVariable *initialising;
   guint n_live;
-  gboolean reads_tag, has_return, may_break, may_continue;
+  bool reads_tag, has_return, may_break, may_continue;
 } PfxParser;
 
 /* scope.c */
@@ -58,12 +58,12 @@ void pfx_declare_type (
     PfxParser *p, const PfxToken *name, const PfxDataType *type);
 /* Gives it a slot, or a place among the globals. */
 void pfx_declare_variable (PfxParser *p, PfxVariable *variable);
-G_NORETURN void pfx_fail_unknown (
+[[noreturn]] void pfx_fail_unknown (
     PfxParser *p, const PfxToken *name, const char *what);
 
 /* typing.c: makes expressions, with their conversions written out. */
 
-#define PFX_NO_CONVERSION G_MAXUINT
+constexpr guint PFX_NO_CONVERSION = G_MAXUINT;
 
 PfxExpr *pfx_expr_new (PfxParser *p, PfxExprKind kind, PfxLocation at,
     const PfxDataType *type, const PfxExpr *const *operands, guint n);
@@ -119,7 +119,7 @@ PfxExpr *pfx_expr_step (
 
 /* A method is the prelude's function `__Name`, with the object first. */
 const PfxExpr *pfx_expr_call (PfxParser *p, const PfxToken *name,
-    gboolean is_method, const PfxExpr **args, guint n_args);
+    bool is_method, const PfxExpr **args, guint n_args);
 /* Refuses recursion, and calls of functions that have no body. */
 void pfx_check_calls (PfxParser *p, const PfxFunction *function);
 
@@ -139,7 +139,7 @@ PfxStatement *pfx_parse_block (PfxParser *p);
 
 /* declarations.c */
 
-gboolean pfx_sees_declaration (const PfxParser *p);
+bool pfx_sees_declaration (const PfxParser *p);
 const PfxDataType *pfx_parse_type (PfxParser *p);
 /* Any [n] that follow. */
 const PfxDataType *pfx_parse_dimensions (

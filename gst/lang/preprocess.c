@@ -8,9 +8,9 @@
 
 typedef struct {
   PfxLocation at;
-  gboolean is_active;
-  gboolean is_done; /* no later branch can be taken */
-  gboolean has_else;
+  bool is_active;
+  bool is_done; /* no later branch can be taken */
+  bool has_else;
 } Condition;
 
 void
@@ -45,10 +45,10 @@ innermost (const PfxPreprocessor *pp)
 {
   guint n = pp->conditions->len;
 
-  return n ? &g_array_index (pp->conditions, Condition, n - 1) : NULL;
+  return n ? &g_array_index (pp->conditions, Condition, n - 1) : nullptr;
 }
 
-static gboolean
+static bool
 is_active (const PfxPreprocessor *pp)
 {
   const Condition *condition = innermost (pp);
@@ -66,7 +66,7 @@ macro_name (PfxPreprocessor *pp, PfxTokens line)
 }
 
 static PfxToken
-truth_token (PfxLocation at, gboolean value)
+truth_token (PfxLocation at, bool value)
 {
   return (PfxToken){
     .text = value ? "1" : "0", .at = at, .kind = PFX_TOKEN_NUMBER
@@ -83,10 +83,10 @@ answer_defined (PfxPreprocessor *pp, PfxTokens line)
     PfxToken token = *t;
 
     if (pfx_token_is (t, "defined")) {
-      gboolean bracketed = t + 1 < line.end && pfx_token_is (t + 1, "(");
+      bool bracketed = t + 1 < line.end && pfx_token_is (t + 1, "(");
       t += 1 + bracketed;
       const char *name = macro_name (pp, (PfxTokens){ t, line.end });
-      token = truth_token (token.at, pfx_find_macro (pp, name) != NULL);
+      token = truth_token (token.at, pfx_find_macro (pp, name) != nullptr);
       t += bracketed;
       if (bracketed && (t == line.end || !pfx_token_is (t, ")")))
         pfx_fail (pp->job, token.at, "expected ')' after the macro's name");
@@ -96,11 +96,11 @@ answer_defined (PfxPreprocessor *pp, PfxTokens line)
   return out;
 }
 
-static gboolean
+static bool
 holds (PfxPreprocessor *pp, const PfxToken *directive, PfxTokens line)
 {
   if (g_str_has_suffix (directive->text, "def"))
-    return (pfx_find_macro (pp, macro_name (pp, line)) != NULL) ==
+    return (pfx_find_macro (pp, macro_name (pp, line)) != nullptr) ==
         pfx_token_is (directive, "ifdef");
 
   GArray *expanded = pfx_arena_array (pp->job->scratch, sizeof (PfxToken));
@@ -117,10 +117,10 @@ holds (PfxPreprocessor *pp, const PfxToken *directive, PfxTokens line)
   return pfx_parse_condition (pp->job, pfx_tokens_of (plain).start);
 }
 
-static gboolean
+static bool
 obey_conditional (PfxPreprocessor *pp, const PfxToken *name, PfxTokens line)
 {
-  gboolean is_else = pfx_token_is (name, "else");
+  bool is_else = pfx_token_is (name, "else");
 
   if (pfx_token_is (name, "if") || pfx_token_is (name, "ifdef") ||
       pfx_token_is (name, "ifndef")) {
@@ -128,7 +128,7 @@ obey_conditional (PfxPreprocessor *pp, const PfxToken *name, PfxTokens line)
     g_array_append_val (pp->conditions, opened);
   } else if (!is_else && !pfx_token_is (name, "elif") &&
       !pfx_token_is (name, "endif")) {
-    return FALSE;
+    return false;
   }
 
   Condition *condition = innermost (pp);
@@ -136,7 +136,7 @@ obey_conditional (PfxPreprocessor *pp, const PfxToken *name, PfxTokens line)
     pfx_fail (pp->job, name->at, "#%s without #if", name->text);
   if (pfx_token_is (name, "endif")) {
     g_array_set_size (pp->conditions, pp->conditions->len - 1);
-    return TRUE;
+    return true;
   }
   if (condition->has_else)
     pfx_fail (pp->job, name->at, "#%s after #else", name->text);
@@ -144,7 +144,7 @@ obey_conditional (PfxPreprocessor *pp, const PfxToken *name, PfxTokens line)
   condition->is_active =
       !condition->is_done && (is_else || holds (pp, name, line));
   condition->is_done |= condition->is_active;
-  return TRUE;
+  return true;
 }
 
 /* The line as it was written. */
@@ -186,8 +186,8 @@ include (PfxPreprocessor *pp, const PfxToken *directive, PfxTokens line)
         PFX_MAX_INCLUDE_DEPTH);
 
   PfxInput input = { .rest = pfx_files_open (pp->job, pp->files, path, at),
-    .is_file = TRUE,
-    .is_included = TRUE };
+    .is_file = true,
+    .is_included = true };
   g_array_append_val (pp->inputs, input);
 }
 
@@ -202,7 +202,7 @@ obey (PfxPreprocessor *pp, const PfxToken *name, PfxTokens line)
     pfx_define (pp, line);
   } else if (pfx_token_is (name, "undef")) {
     g_hash_table_insert (
-        pp->definitions->macros, (gpointer) macro_name (pp, line), NULL);
+        pp->definitions->macros, (gpointer) macro_name (pp, line), nullptr);
   } else if (pfx_token_is (name, "include") ||
       pfx_token_is (name, "include_with_pragmas")) {
     include (pp, name, line);
@@ -249,7 +249,7 @@ pfx_peek_input (PfxPreprocessor *pp)
       return token;
     }
   }
-  return NULL;
+  return nullptr;
 }
 
 const PfxToken *
@@ -271,7 +271,7 @@ pfx_preprocess (PfxPreprocessor *pp, const PfxTokens *pieces, guint n_pieces)
   PfxToken end = { .text = "", .at = pieces[n_pieces - 1].end->at };
 
   for (guint i = n_pieces; i-- > 0;) {
-    PfxInput input = { .rest = pieces[i], .is_file = TRUE };
+    PfxInput input = { .rest = pieces[i], .is_file = true };
     g_array_append_val (pp->inputs, input);
   }
   pfx_expand_inputs (pp, 0, out);

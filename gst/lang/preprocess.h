@@ -47,7 +47,7 @@ typedef struct PfxMacro PfxMacro;
 typedef struct {
   PfxTokens rest;
   const PfxMacro *macro; /* that this is the expansion of */
-  gboolean is_file, is_included;
+  bool is_file, is_included;
 } PfxInput;
 
 /* Gives the next token outside directives, or NULL at the floor. */
@@ -65,5 +65,5 @@ pfx_tokens_of (const GArray *array)
 {
   const PfxToken *start = (const PfxToken *) array->data;
 
-  return (PfxTokens) { start, start ? start + array->len : NULL };
+  return (PfxTokens) { start, start ? start + array->len : nullptr };
 }

@@ -38,7 +38,7 @@ start_parser (PfxParser *p, PfxJob *job, const PfxNames *outer, PfxArena *arena)
 static void
 parse_prelude (PfxJob *job, gpointer data)
 {
-  static const PfxSource nowhere = { PRELUDE_PATH, "", TRUE };
+  static const PfxSource nowhere = { PRELUDE_PATH, "", true };
   Prelude *prelude = data;
   PfxPreprocessor pp;
   PfxParser parser;
@@ -47,8 +47,8 @@ parse_prelude (PfxJob *job, gpointer data)
   pfx_files_init (&files, job->keep, PRELUDE_PATH);
   PfxTokens text =
       pfx_files_open (job, &files, PRELUDE_PATH, (PfxLocation){ &nowhere, 0 });
-  pfx_preprocessor_init (&pp, job, &files, NULL, job->keep);
-  start_parser (&parser, job, NULL, job->keep);
+  pfx_preprocessor_init (&pp, job, &files, nullptr, job->keep);
+  start_parser (&parser, job, nullptr, job->keep);
   parser.in.token = pfx_preprocess (&pp, &text, 1);
   pfx_parse_file (&parser);
   prelude->definitions = pp.definitions;
@@ -60,7 +60,7 @@ load_prelude (gpointer unused)
 {
   static Prelude prelude;
   PfxJob job = { .keep = prelude.arena = pfx_arena_new () };
-  GError *error = NULL;
+  GError *error = nullptr;
 
   if (!pfx_job_run (&job, parse_prelude, &prelude, &error))
     g_error ("%s", error->message);
@@ -70,7 +70,7 @@ load_prelude (gpointer unused)
 static void
 set_entry (PfxParser *p, PfxEntry entry, const PfxToken *name)
 {
-  const PfxFunction *function = NULL;
+  const PfxFunction *function = nullptr;
 
   for (const PfxNames *n = &p->names; n && !function; n = n->outer)
     function = g_hash_table_lookup (n->functions, name->text);
@@ -99,7 +99,7 @@ static void
 find_entries (PfxParser *p, const GArray *pragmas, PfxLocation at)
 {
   static const char *const refused[] = { "geometry", "hull", "domain", "kernel",
-    NULL };
+    nullptr };
 
   for (guint i = 0; i < pragmas->len; i++) {
     PfxTokens line = g_array_index (pragmas, PfxTokens, i);
@@ -131,27 +131,27 @@ parse_size (PfxParser *p, PfxPreprocessor *pp, const PfxTokens *text)
   return pfx_convert (p, expr, pfx_vector_type (PFX_BASE_FLOAT, 1));
 }
 
-static gboolean
+static bool
 holds_only_pragmas (PfxTokens piece)
 {
   for (const PfxToken *t = piece.start; t < piece.end;
       t = pfx_rest_of_line (t + 1, piece.end).end)
     if (!t->starts_line || !pfx_token_is (t, "#") ||
         !pfx_token_is (t + 1, "pragma"))
-      return FALSE;
-  return TRUE;
+      return false;
+  return true;
 }
 
 static char *
 key_of (const PfxTokens *pieces, guint n_pieces, const char *const *keywords)
 {
-  GString *key = g_string_new (NULL);
+  GString *key = g_string_new (nullptr);
 
   for (guint i = 0; i < n_pieces; i++)
     g_string_append_printf (key, "%p ", (gconstpointer) pieces[i].start);
   for (; *keywords; keywords++)
     g_string_append_printf (key, "%s ", *keywords);
-  return g_string_free (key, FALSE);
+  return g_string_free (key, false);
 }
 
 static Parsed *
@@ -159,7 +159,7 @@ parse_pieces (PfxJob *job, PfxFiles *files, const PfxProgramText *text,
     guint n_pieces, const char *const *keywords)
 {
   static GOnce once = G_ONCE_INIT;
-  const Prelude *prelude = g_once (&once, load_prelude, NULL);
+  const Prelude *prelude = g_once (&once, load_prelude, nullptr);
   char *key =
       pfx_arena_take (job->scratch, key_of (text->pieces, n_pieces, keywords));
 
@@ -190,14 +190,14 @@ pfx_compile (PfxJob *job, PfxFiles *files, const PfxProgramText *text,
     const char *const *keywords)
 {
   const PfxTokens *own = &text->pieces[text->n_pieces - 1];
-  gboolean only_selects = text->n_pieces > 1 && holds_only_pragmas (*own);
+  bool only_selects = text->n_pieces > 1 && holds_only_pragmas (*own);
   Parsed *parsed =
       parse_pieces (job, files, text, text->n_pieces - only_selects, keywords);
   PfxParser parser = parsed->parser;
 
   parser.program =
       pfx_arena_copy (job->keep, parser.program, sizeof (PfxProgram));
-  parser.reads_tag = TRUE;
+  parser.reads_tag = true;
   g_array_set_size (parsed->pp.pragmas, parsed->n_pragmas);
   if (only_selects)
     pfx_preprocess (&parsed->pp, own, 1);

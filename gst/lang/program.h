@@ -25,9 +25,9 @@ struct PfxVariable {
   PfxLocation at;
   const PfxDataType *type;
   PfxStorage storage;
-  gboolean is_const, is_out;
-  gboolean is_built_in; /* a uniform that the prelude has too */
-  gboolean is_written; /* a global that the program assigns to */
+  bool is_const, is_out;
+  bool is_built_in; /* a uniform that the prelude has too */
+  bool is_written; /* a global that the program assigns to */
   guint slot; /* among its function's locals, or among written globals */
   const PfxExpr *initial; /* of a global; a parameter's default; or NULL */
   PfxVariable *next; /* global */
@@ -69,8 +69,8 @@ struct PfxExpr {
   guint depth;
   const PfxDataType *type;
   PfxLocation at;
-  guint is_constant : 1;
-  guint has_effects : 1; /* it assigns, or it may sample */
+  bool is_constant : 1;
+  bool has_effects : 1; /* it assigns, or it may sample */
   guint n_operands;
   const PfxExpr **operands;
   union {
@@ -123,9 +123,9 @@ struct PfxFunction {
   const PfxStatement *body;
   PfxNative native;
   PfxOp op; /* of a native that is one operation */
-  gboolean is_componentwise; /* written for scalars, and takes any shape */
-  gboolean is_pure; /* its result depends only on its arguments */
-  gboolean has_effects;
+  bool is_componentwise; /* written for scalars, and takes any shape */
+  bool is_pure; /* its result depends only on its arguments */
+  bool has_effects;
   GSList *calls; /* PfxExpr, of the program's own functions */
   enum {
     PFX_UNVISITED,
@@ -151,14 +151,14 @@ typedef enum {
 } PfxSizeTag;
 
 /* The first of the written globals: whether the pixel was discarded. */
-#define PFX_DISCARD_SLOT 0
+constexpr gint PFX_DISCARD_SLOT = 0;
 
 typedef struct {
   const PfxFunction *entries[PFX_N_ENTRIES];
   const PfxExpr *sizes[PFX_N_SIZES];
   PfxVariable *globals;
   guint n_written_slots;
-  gboolean decodes_depth; /* it reads _ZBufferParams */
+  bool decodes_depth; /* it reads _ZBufferParams */
 } PfxProgram;
 
 /* What a pass is compiled from. */
@@ -175,8 +175,8 @@ const PfxProgram *pfx_compile (PfxJob *job, PfxFiles *files,
     const PfxProgramText *text, const char *const *keywords);
 
 /* For #if: `tokens` hold no names, and end in END. */
-gboolean pfx_parse_condition (PfxJob *job, const PfxToken *tokens);
+bool pfx_parse_condition (PfxJob *job, const PfxToken *tokens);
 /* One scalar of an expression that is_constant. */
 double pfx_constant_value (PfxJob *job, const PfxExpr *expr, guint scalar);
 /* Fills in `native` and `op` from the function's semantic. */
-gboolean pfx_bind_native (PfxFunction *function);
+bool pfx_bind_native (PfxFunction *function);

@@ -9,13 +9,13 @@
 #include <float.h>
 #include <math.h>
 
-#define MAX_NAME_LENGTH 100
+constexpr gint MAX_NAME_LENGTH = 100;
 
-static gboolean
+static bool
 starts_word (const char *c)
 {
   if (!g_ascii_isupper (*c))
-    return FALSE;
+    return false;
   /* UVScale is two words. So is Wave1Speed, but not Noise2D. */
   return g_ascii_islower (c[-1]) || g_ascii_islower (c[1]);
 }
@@ -23,7 +23,7 @@ starts_word (const char *c)
 char *
 pfx_nick_of (PfxArena *arena, const char *identifier)
 {
-  GString *nick = g_string_new (NULL);
+  GString *nick = g_string_new (nullptr);
 
   for (const char *c = identifier; *c && nick->len < MAX_NAME_LENGTH; c++) {
     if (!g_ascii_isalnum (*c))
@@ -32,7 +32,7 @@ pfx_nick_of (PfxArena *arena, const char *identifier)
       g_string_append_c (nick, '-');
     g_string_append_c (nick, g_ascii_tolower (*c));
   }
-  return pfx_arena_take (arena, g_string_free (nick, FALSE));
+  return pfx_arena_take (arena, g_string_free (nick, false));
 }
 
 gint
@@ -49,8 +49,8 @@ pfx_property_at (const PfxLoaded *loaded, guint index)
 }
 
 /* A vector also takes name-x to name-w. */
-static gboolean
-claim_name (PfxJob *job, PfxLoaded *loaded, char *name, gboolean is_vector)
+static bool
+claim_name (PfxJob *job, PfxLoaded *loaded, char *name, bool is_vector)
 {
   char *names[5] = { name };
   guint n = is_vector ? 5 : 1;
@@ -59,10 +59,10 @@ claim_name (PfxJob *job, PfxLoaded *loaded, char *name, gboolean is_vector)
     names[i] = pfx_arena_printf (job->keep, "%s-%c", name, " xyzw"[i]);
   for (guint i = 0; i < n; i++)
     if (g_hash_table_contains (loaded->names, names[i]))
-      return FALSE;
+      return false;
   for (guint i = 0; i < n; i++)
     g_hash_table_add (loaded->names, names[i]);
-  return TRUE;
+  return true;
 }
 
 static char *
@@ -87,13 +87,13 @@ unique_name (
   return name;
 }
 
-static gboolean
+static bool
 has_choice (const PfxProperty *property, double value)
 {
   for (guint i = 0; i < property->n_choices; i++)
     if (property->choices[i].value == value)
-      return TRUE;
-  return FALSE;
+      return true;
+  return false;
 }
 
 /* GObject wants the default within the range. */
@@ -141,12 +141,12 @@ pfx_add_property (
   return index;
 }
 
-static gboolean
+static bool
 is_drawn (const PfxLoaded *loaded, const char *sampler)
 {
   for (guint i = 0; i < loaded->effect.n_passes; i++)
     if (g_strcmp0 (loaded->effect.passes[i].target, sampler) == 0)
-      return TRUE;
+      return true;
   return g_str_equal (sampler, PFX_MAIN_SAMPLER);
 }
 
@@ -165,7 +165,7 @@ pfx_host_sampler (const char *resolved)
                                                            : resolved;
 }
 
-static gboolean
+static bool
 has_kind (const PfxLoaded *loaded, const char *identifier, PfxPropertyKind kind)
 {
   gint index = pfx_find_property (loaded, identifier);
@@ -173,13 +173,13 @@ has_kind (const PfxLoaded *loaded, const char *identifier, PfxPropertyKind kind)
   return index >= 0 && pfx_property_at (loaded, index)->kind == kind;
 }
 
-gboolean
+bool
 pfx_is_volume (const PfxLoaded *loaded, const char *resolved)
 {
   return has_kind (loaded, resolved, PFX_PROPERTY_LUT);
 }
 
-gboolean
+bool
 pfx_is_sampler (const PfxLoaded *loaded, const char *resolved)
 {
   const char *name = pfx_host_sampler (resolved);
@@ -192,8 +192,8 @@ PfxAbout
 pfx_about_texture (
     PfxArena *arena, const char *identifier, const char **texture)
 {
-  static const char *const suffixes[] = { NULL, "_TexelSize", "_IsSet", "_ST",
-    "_HDR" };
+  static const char *const suffixes[] = { nullptr, "_TexelSize", "_IsSet",
+    "_ST", "_HDR" };
 
   for (guint about = 1; about < G_N_ELEMENTS (suffixes); about++) {
     if (g_str_has_suffix (identifier, suffixes[about])) {
@@ -248,7 +248,7 @@ static void
 walk (Walk *w, const char *identifier, const PfxDataType *type, guint offset)
 {
   const PfxDataType *element =
-      type->shape > PFX_SHAPE_VECTOR ? pfx_element_type (type) : NULL;
+      type->shape > PFX_SHAPE_VECTOR ? pfx_element_type (type) : nullptr;
 
   if (element) {
     for (guint i = 0; i < type->size / element->size && w->n_left; i++)
@@ -301,7 +301,7 @@ collect (const char *identifier, const PfxDataType *type, guint offset,
 {
   const Collector *c = data;
   const PfxExpr *initial = c->uniform->initial;
-  gboolean is_texture = type->shape == PFX_SHAPE_TEXTURE;
+  bool is_texture = type->shape == PFX_SHAPE_TEXTURE;
   PfxProperty property = {
     .kind = kind_for (type), .min = -FLT_MAX, .max = FLT_MAX
   };

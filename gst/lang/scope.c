@@ -46,7 +46,7 @@ pfx_close_loop_scope (PfxParser *p, PfxScope scope)
     if (inner->variable && (!inner->hidden || inner->hidden->outlived_loop)) {
       PfxSymbol *symbol = add_symbol (p, inner->name);
       symbol->variable = inner->variable;
-      symbol->outlived_loop = TRUE;
+      symbol->outlived_loop = true;
     }
   }
 }
@@ -54,7 +54,7 @@ pfx_close_loop_scope (PfxParser *p, PfxScope scope)
 const PfxSymbol *
 pfx_find_symbol (const PfxParser *p, const char *name)
 {
-  const PfxSymbol *symbol = NULL;
+  const PfxSymbol *symbol = nullptr;
 
   for (const PfxNames *n = &p->names; n && n->symbols && !symbol; n = n->outer)
     symbol = g_hash_table_lookup (n->symbols, name);

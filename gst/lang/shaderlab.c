@@ -4,7 +4,7 @@
 
 #include "lang/shaderlab.h"
 
-#define MAX_USE_DEPTH 8
+constexpr gint MAX_USE_DEPTH = 8;
 
 typedef struct {
   PfxCursor in;
@@ -27,7 +27,7 @@ static void parse_shader (Reader *r);
 void
 pfx_document_init (PfxJob *job, PfxDocument *document)
 {
-  *document = (PfxDocument){ .clamps = TRUE,
+  *document = (PfxDocument){ .clamps = true,
     .properties = pfx_arena_array (job->keep, sizeof (PfxDeclared)),
     .passes = pfx_arena_array (job->keep, sizeof (PfxPassText)),
     .grabs = pfx_arena_array (job->keep, sizeof (char *)) };
@@ -40,13 +40,13 @@ parse_string (Reader *r)
       r->job, pfx_expect_kind (&r->in, PFX_TOKEN_STRING, "a text in quotes"));
 }
 
-static gboolean
+static bool
 sees_word (const Reader *r, const char *word)
 {
   return g_ascii_strcasecmp (r->in.token->text, word) == 0;
 }
 
-static gboolean
+static bool
 sees_code (const PfxCursor *in, const char *kind)
 {
   const char *text = in->token->text;
@@ -79,8 +79,8 @@ scan_block (PfxCursor *in, Block *block)
 
   pfx_expect (in, "{");
   for (gint depth = 1; depth > 0;) {
-    gboolean is_include = sees_code (in, "INCLUDE");
-    gboolean is_hlsl = *in->token->text == 'H';
+    bool is_include = sees_code (in, "INCLUDE");
+    bool is_hlsl = *in->token->text == 'H';
 
     if (in->token->kind == PFX_TOKEN_END)
       pfx_fail (in->job, open->at, "this '{' is never closed");
@@ -113,7 +113,7 @@ static void
 parse_program (Reader *r, const Block *block, PfxProgramText *text)
 {
   GArray *pieces = pfx_arena_array (r->job->keep, sizeof (PfxTokens));
-  gboolean is_hlsl = *r->in.token->text == 'H', has_own = FALSE;
+  bool is_hlsl = *r->in.token->text == 'H', has_own = false;
 
   /* A program takes the includes of its own language if there are any. */
   for (const Block *b = block; b; b = b->outer)
@@ -131,35 +131,35 @@ parse_program (Reader *r, const Block *block, PfxProgramText *text)
   text->n_pieces = pieces->len;
 }
 
-static gboolean
+static bool
 parse_tag (Reader *r, const char **key, const PfxToken **value)
 {
   while (pfx_accept (&r->in, ",") || pfx_accept (&r->in, ";"))
     continue;
   if (pfx_accept (&r->in, "}"))
-    return FALSE;
+    return false;
   *key = r->in.token->kind == PFX_TOKEN_NAME ? pfx_advance (&r->in)->text
                                              : parse_string (r);
   pfx_expect (&r->in, "=");
   *value = pfx_expect_kind (&r->in, PFX_TOKEN_STRING, "a text in quotes");
-  return TRUE;
+  return true;
 }
 
-static gboolean
+static bool
 is_key (const char *key, const char *name)
 {
   return g_ascii_strcasecmp (key, name) == 0;
 }
 
-static gboolean
+static bool
 is_second (Reader *r, const PfxToken *value, const char *no, const char *yes)
 {
-  const char *const words[] = { no, yes, NULL };
+  const char *const words[] = { no, yes, nullptr };
   gint index = pfx_find_word (words, pfx_token_string (r->job, value));
 
   if (index < 0)
     pfx_fail (r->job, value->at, "expected \"%s\" or \"%s\"", no, yes);
-  return index;
+  return index == 1;
 }
 
 static void
@@ -202,14 +202,15 @@ target_name (Reader *r, const PfxToken *value)
 
 /* Gives whether the pass draws a picture, as opposed to shadows or lightmaps.
  */
-static gboolean
+static bool
 parse_pass_tags (Reader *r, PfxPassText *text)
 {
   static const char *const sizes[PFX_N_SIZES + 1] = { "Downscale", "Width",
     "Height" };
   static const char *const unseen[] = { "ShadowCaster", "ShadowCollector",
-    "Meta", "DepthOnly", "DepthNormals", "MotionVectors", "ForwardAdd", NULL };
-  gboolean is_seen = TRUE;
+    "Meta", "DepthOnly", "DepthNormals", "MotionVectors", "ForwardAdd",
+    nullptr };
+  bool is_seen = true;
   const PfxToken *value;
   const char *key;
 
@@ -235,11 +236,11 @@ static void
 add_pass (Reader *r, PfxPassText text)
 {
   const PfxTokens *sizes = text.program.sizes;
-  gboolean has_width = sizes[PFX_SIZE_WIDTH].start != NULL;
-  gboolean has_downscale = sizes[PFX_SIZE_DOWNSCALE].start != NULL;
+  bool has_width = sizes[PFX_SIZE_WIDTH].start != nullptr;
+  bool has_downscale = sizes[PFX_SIZE_DOWNSCALE].start != nullptr;
   PfxLocation at = text.program.at;
 
-  if (has_width != (sizes[PFX_SIZE_HEIGHT].start != NULL))
+  if (has_width != (sizes[PFX_SIZE_HEIGHT].start != nullptr))
     pfx_fail (r->job, at, "a pass needs both \"Width\" and \"Height\"");
   if (has_width && has_downscale)
     pfx_fail (r->job, at, "a pass has \"Downscale\" or \"Width\", not both");
@@ -286,8 +287,8 @@ parse_pass (Reader *r, const Block *outer)
 {
   PfxLocation at = r->in.token[-1].at;
   Block block = open_block (r, outer);
-  PfxPassText text = { 0 };
-  gboolean is_seen = TRUE;
+  PfxPassText text = {};
+  bool is_seen = true;
 
   while (!pfx_accept (&r->in, "}")) {
     if (pfx_accept_word (&r->in, "Name"))
@@ -314,7 +315,7 @@ parse_grab_pass (Reader *r)
 {
   PfxCursor inside = r->in;
 
-  scan_block (&r->in, NULL);
+  scan_block (&r->in, nullptr);
   pfx_advance (&inside);
   if (inside.token->kind == PFX_TOKEN_STRING) {
     char *name = pfx_token_string (r->job, inside.token);
@@ -323,33 +324,33 @@ parse_grab_pass (Reader *r)
 }
 
 /* Cheap, and blind to faults in the files that are not wanted. */
-static gboolean
+static bool
 has_title (const char *path, const char *title)
 {
-  g_autoptr (GBytes) bytes = pfx_read_file (path, NULL);
+  g_autoptr (GBytes) bytes = pfx_read_file (path, nullptr);
   g_autofree char *escaped = g_regex_escape_string (title, -1);
   g_autofree char *pattern = g_strdup_printf ("(?i:Shader)\\s*\"%s\"", escaped);
-  g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_RAW, 0, NULL);
+  g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_RAW, 0, nullptr);
   gsize length = 0;
-  const char *text = bytes ? g_bytes_get_data (bytes, &length) : NULL;
+  const char *text = bytes ? g_bytes_get_data (bytes, &length) : nullptr;
 
   return regex && text &&
-      g_regex_match_full (regex, text, (gssize) length, 0, 0, NULL, NULL);
+      g_regex_match_full (regex, text, (gssize) length, 0, 0, nullptr, nullptr);
 }
 
 static char *
 find_shader (Reader *r, const char *title, PfxLocation at)
 {
   const char *folder = r->files->folder, *name;
-  GDir *dir = pfx_arena_adopt (r->job->scratch, g_dir_open (folder, 0, NULL),
+  GDir *dir = pfx_arena_adopt (r->job->scratch, g_dir_open (folder, 0, nullptr),
       (GDestroyNotify) g_dir_close);
 
   while (dir && (name = g_dir_read_name (dir))) {
     if (!g_str_has_suffix (name, ".shader"))
       continue;
 
-    char *path =
-        pfx_arena_take (r->job->scratch, g_build_filename (folder, name, NULL));
+    char *path = pfx_arena_take (
+        r->job->scratch, g_build_filename (folder, name, nullptr));
     pfx_spend (r->job, at, 2000);
     if (has_title (path, title))
       return path;
@@ -436,7 +437,7 @@ parse_group (Reader *r, const Block *outer)
       if (r->document->passes->len == 0)
         parse_subshader (r, &block);
       else
-        scan_block (&r->in, NULL);
+        scan_block (&r->in, nullptr);
     } else if (pfx_accept_word (&r->in, "Category")) {
       parse_group (r, &block);
     } else if (pfx_accept_word (&r->in, "Tags")) {
@@ -463,7 +464,7 @@ parse_shader (Reader *r)
   if (!pfx_accept_word (&r->in, "Shader"))
     pfx_expected (&r->in, "'Shader'");
   r->document->title = parse_string (r);
-  parse_group (r, NULL);
+  parse_group (r, nullptr);
   if (r->document->passes->len == 0)
     pfx_fail (r->job, at, "the shader has no pass");
 }

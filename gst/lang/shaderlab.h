@@ -41,10 +41,10 @@ typedef struct {
 } PfxSetting;
 
 /* Red is 8 and alpha is 1. */
-#define PFX_ALL_CHANNELS 15
+constexpr gint PFX_ALL_CHANNELS = 15;
 
 typedef struct {
-  gboolean blends, masks;
+  bool blends, masks;
   /* For colour, then alpha. */
   PfxSetting source[2], destination[2], op[2];
   PfxSetting mask;
@@ -66,7 +66,7 @@ typedef struct {
 
 typedef struct {
   char *title, *description;
-  gboolean clamps, dithers, maps_to_sdr;
+  bool clamps, dithers, maps_to_sdr;
   GArray *properties; /* PfxDeclared */
   GArray *passes; /* PfxPassText */
   GArray *grabs; /* the names that GrabPass gives the frame */
@@ -77,7 +77,7 @@ void pfx_parse_document (
     PfxJob *job, PfxFiles *files, PfxTokens tokens, PfxDocument *document);
 /* The block after the word Properties. */
 void pfx_parse_properties (PfxCursor *in, GArray *properties);
-/* One command of render state. Gives FALSE if none is next. */
-gboolean pfx_parse_state (PfxCursor *in, PfxBlending *blending);
+/* One command of render state. Gives false if none is next. */
+bool pfx_parse_state (PfxCursor *in, PfxBlending *blending);
 
 extern const PfxBlending pfx_no_blending;

@@ -36,7 +36,7 @@ set_semantic (Signal *signal, const char *semantic)
     if (n + 1 < sizeof signal->semantic)
       signal->semantic[n++] = g_ascii_toupper (*semantic);
   signal->semantic[n] = '\0';
-  signal->index = (guint) g_ascii_strtoull (semantic, NULL, 10);
+  signal->index = (guint) g_ascii_strtoull (semantic, nullptr, 10);
   for (guint i = 0; i < G_N_ELEMENTS (synonyms); i++)
     if (g_str_equal (signal->semantic, synonyms[i][0]))
       g_strlcpy (signal->semantic, synonyms[i][1], sizeof signal->semantic);
@@ -48,7 +48,7 @@ list_signals (PfxMachine *m, GArray *list, Signal whole, const char *semantic)
 {
   const PfxDataType *type = whole.type;
   const PfxDataType *element =
-      type->shape > PFX_SHAPE_VECTOR ? pfx_element_type (type) : NULL;
+      type->shape > PFX_SHAPE_VECTOR ? pfx_element_type (type) : nullptr;
   Signal part = whole;
 
   pfx_spend (m->job, m->at, 8);
@@ -57,7 +57,7 @@ list_signals (PfxMachine *m, GArray *list, Signal whole, const char *semantic)
   for (guint i = 0; element && i < type->size; i += element->size) {
     part.type = element;
     part.scalars = whole.scalars + i;
-    part.index = list_signals (m, list, part, NULL);
+    part.index = list_signals (m, list, part, nullptr);
   }
   for (guint i = 0; type->shape == PFX_SHAPE_STRUCT && i < type->length; i++) {
     const PfxField *field = &type->fields[i];
@@ -122,7 +122,7 @@ signal_at (const GArray *list, guint index)
   return &g_array_index (list, Signal, index);
 }
 
-static gboolean
+static bool
 means (const Signal *signal, const char *semantic)
 {
   return g_str_equal (signal->semantic, semantic);
@@ -165,7 +165,7 @@ find_semantic (const GArray *list, const char *semantic)
     if (means (signal_at (list, i), semantic) &&
         signal_at (list, i)->index == 0)
       return signal_at (list, i);
-  return NULL;
+  return nullptr;
 }
 
 static const Signal *
@@ -174,7 +174,7 @@ find_name (const GArray *list, const char *name)
   for (guint i = 0; i < list->len; i++)
     if (g_str_equal (signal_at (list, i)->name, name))
       return signal_at (list, i);
-  return NULL;
+  return nullptr;
 }
 
 /* Cg needs no semantics on the fields that Unity knows by name. */
@@ -182,7 +182,7 @@ static void
 feed_vertex (PfxMachine *m, const Signal *signal, PfxNode *const position[2])
 {
   PfxNode *zero = pfx_float (m->graph, 0), *one = pfx_float (m->graph, 1);
-  gboolean is_plain = means (signal, "");
+  bool is_plain = means (signal, "");
 
   if (means (signal, "POSITION") ||
       (is_plain && g_str_equal (signal->name, "vertex")))
@@ -200,7 +200,7 @@ feed_vertex (PfxMachine *m, const Signal *signal, PfxNode *const position[2])
 }
 
 static Stage
-run_vertex_at (PfxMachine *m, PfxNode *u, PfxNode *v, gboolean in_clip_space)
+run_vertex_at (PfxMachine *m, PfxNode *u, PfxNode *v, bool in_clip_space)
 {
   Stage stage = prepare (m, PFX_ENTRY_VERTEX);
   PfxNode *position[2] = { u, v };
@@ -216,7 +216,7 @@ run_vertex_at (PfxMachine *m, PfxNode *u, PfxNode *v, gboolean in_clip_space)
   return stage;
 }
 
-static gboolean
+static bool
 is_given (const PfxNode *node, gpointer data)
 {
   const PfxPassHost *host = data;
@@ -224,11 +224,11 @@ is_given (const PfxNode *node, gpointer data)
   return pfx_is_uniform (node) || node == host->u || node == host->v;
 }
 
-static gboolean
+static bool
 is_affine (PfxMachine *m, PfxNode *value)
 {
   GPtrArray *nodes = pfx_graph_order (&value, 1, is_given, m->host);
-  gboolean holds = TRUE;
+  bool holds = true;
   guint n = nodes->len;
 
   for (guint i = 0; i < n; i++) {
@@ -261,14 +261,14 @@ static const GArray *
 run_vertex (PfxMachine *m)
 {
   PfxNode *u = m->host->u, *v = m->host->v;
-  Stage stage = run_vertex_at (m, u, v, FALSE), corners[4] = { 0 };
+  Stage stage = run_vertex_at (m, u, v, false), corners[4] = {};
   const Signal *drawn = find_semantic (stage.outputs, "POSITION");
   /* One that passes its position on expects a mesh in clip space. */
-  gboolean in_clip_space = drawn && drawn->scalars[0] == u &&
+  bool in_clip_space = drawn && drawn->scalars[0] == u &&
       !m->program->entries[PFX_ENTRY_SURFACE];
 
   if (in_clip_space)
-    stage = run_vertex_at (m, u, v, TRUE);
+    stage = run_vertex_at (m, u, v, true);
   for (guint i = 0; i < stage.outputs->len; i++) {
     const Signal *output = signal_at (stage.outputs, i);
 
@@ -286,23 +286,23 @@ run_vertex (PfxMachine *m)
   return stage.outputs;
 }
 
-static gboolean
-connects (const Signal *output, const Signal *input, gboolean by_name)
+static bool
+connects (const Signal *output, const Signal *input, bool by_name)
 {
   if (by_name && !g_str_equal (output->name, input->name))
-    return FALSE;
+    return false;
   return output->index == input->index && means (output, input->semantic) &&
       (by_name || !means (input, ""));
 }
 
 /* Names settle it where semantics are absent, or are used twice. */
-static gboolean
+static bool
 feed_from (PfxMachine *m, const Signal *input, const GArray *outputs)
 {
   PfxNode *floats[4];
 
   pfx_spend (m->job, m->at, 2 * (gsize) outputs->len);
-  for (gint by_name = TRUE; by_name >= FALSE; by_name--) {
+  for (gint by_name = true; by_name >= false; by_name--) {
     for (guint i = 0; i < outputs->len; i++) {
       const Signal *output = signal_at (outputs, i);
 
@@ -313,10 +313,10 @@ feed_from (PfxMachine *m, const Signal *input, const GArray *outputs)
         pfx_copy (input->scalars, output->scalars, input->type->size);
       else
         feed (m, input, floats);
-      return TRUE;
+      return true;
     }
   }
-  return FALSE;
+  return false;
 }
 
 static void
@@ -352,9 +352,9 @@ shade_fragment (PfxMachine *m, const GArray *varyings, PfxNode *rgba[4])
 static void
 feed_surface (PfxMachine *m, const Signal *input, const GArray *varyings)
 {
-  static const char *const places[] = { "screenPos", "worldPos", NULL };
+  static const char *const places[] = { "screenPos", "worldPos", nullptr };
   static const char *const facing[] = { "viewDir", "worldNormal", "worldRefl",
-    "Normal", NULL };
+    "Normal", nullptr };
   PfxNode *zero = pfx_float (m->graph, 0), *one = pfx_float (m->graph, 1);
 
   if (g_pattern_match_simple ("uv*_*", input->name) ||
@@ -414,7 +414,7 @@ void
 pfx_shade (PfxMachine *m, PfxNode *rgba[4])
 {
   const GArray *varyings =
-      m->program->entries[PFX_ENTRY_VERTEX] ? run_vertex (m) : NULL;
+      m->program->entries[PFX_ENTRY_VERTEX] ? run_vertex (m) : nullptr;
 
   if (m->program->entries[PFX_ENTRY_SURFACE])
     shade_surface (m, varyings, rgba);

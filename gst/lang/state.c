@@ -6,29 +6,29 @@
 
 const char *const pfx_factor_names[] = { "Zero", "One", "DstColor", "SrcColor",
   "OneMinusDstColor", "SrcAlpha", "OneMinusSrcColor", "DstAlpha",
-  "OneMinusDstAlpha", "SrcAlphaSaturate", "OneMinusSrcAlpha", NULL };
+  "OneMinusDstAlpha", "SrcAlphaSaturate", "OneMinusSrcAlpha", nullptr };
 const char *const pfx_blend_op_names[] = { "Add", "Sub", "RevSub", "Min", "Max",
-  NULL };
+  nullptr };
 
 const PfxBlending pfx_no_blending = { .source = { { .value = PFX_FACTOR_ONE },
                                           { .value = PFX_FACTOR_ONE } },
   .mask.value = PFX_ALL_CHANNELS };
 
-static gboolean
+static bool
 parse_property (PfxCursor *in, PfxSetting *setting)
 {
   if (!pfx_accept (in, "["))
-    return FALSE;
+    return false;
   setting->property = pfx_expect_kind (in, PFX_TOKEN_NAME, "a property");
   pfx_expect (in, "]");
-  return TRUE;
+  return true;
 }
 
 static PfxSetting
 parse_setting (
     PfxCursor *in, const char *const *words, gint usual, const char *what)
 {
-  PfxSetting setting = { usual, NULL };
+  PfxSetting setting = { usual, nullptr };
 
   if (parse_property (in, &setting))
     return setting;
@@ -40,7 +40,7 @@ parse_setting (
 }
 
 /* State may name the render target that it is for. Only the first is drawn. */
-static gboolean
+static bool
 is_for_other_target (PfxCursor *in)
 {
   return in->token->kind == PFX_TOKEN_NUMBER &&
@@ -85,7 +85,7 @@ static void
 parse_color_mask (PfxCursor *in, PfxBlending *blending)
 {
   static const char channels[] = "ABGR";
-  PfxSetting mask = { PFX_ALL_CHANNELS, NULL };
+  PfxSetting mask = { PFX_ALL_CHANNELS, nullptr };
 
   if (!parse_property (in, &mask)) {
     mask.value = 0;
@@ -98,7 +98,7 @@ parse_color_mask (PfxCursor *in, PfxBlending *blending)
     pfx_advance (in);
   }
   if (!is_for_other_target (in)) {
-    blending->masks = TRUE;
+    blending->masks = true;
     blending->mask = mask;
   }
 }
@@ -119,13 +119,13 @@ skip_value (PfxCursor *in)
   } while (pfx_accept (in, ","));
 }
 
-gboolean
+bool
 pfx_parse_state (PfxCursor *in, PfxBlending *blending)
 {
   static const char *const ignored[] = { "AlphaToMask", "BindChannels", "Color",
     "ColorMaterial", "Conservative", "Cull", "Fog", "Lighting", "LOD",
     "Material", "Offset", "PackageRequirements", "SeparateSpecular", "Stencil",
-    "ZClip", "ZTest", "ZWrite", NULL };
+    "ZClip", "ZTest", "ZWrite", nullptr };
   PfxBlending unused = *blending;
 
   if (pfx_accept_word (in, "Blend")) {
@@ -142,7 +142,7 @@ pfx_parse_state (PfxCursor *in, PfxBlending *blending)
     pfx_advance (in);
     skip_value (in);
   } else {
-    return FALSE;
+    return false;
   }
-  return TRUE;
+  return true;
 }

@@ -54,9 +54,9 @@ parse_label (PfxParser *p)
 }
 
 static const PfxStatement *
-parse_braced (PfxParser *p, gboolean has_labels)
+parse_braced (PfxParser *p, bool has_labels)
 {
-  const PfxStatement *first = NULL, **link = &first;
+  const PfxStatement *first = nullptr, **link = &first;
   PfxScope scope = pfx_open_scope (p);
 
   pfx_expect (&p->in, "{");
@@ -81,16 +81,16 @@ pfx_parse_block (PfxParser *p)
   PfxStatement *block =
       pfx_statement_new (p, PFX_STATEMENT_BLOCK, p->in.token->at);
 
-  block->body = parse_braced (p, FALSE);
+  block->body = parse_braced (p, false);
   return block;
 }
 
 static void
 parse_loop_body (PfxParser *p, PfxStatement *loop)
 {
-  gboolean may_break = p->may_break, may_continue = p->may_continue;
+  bool may_break = p->may_break, may_continue = p->may_continue;
 
-  p->may_break = p->may_continue = TRUE;
+  p->may_break = p->may_continue = true;
   loop->body = parse_scoped (p);
   p->may_break = may_break;
   p->may_continue = may_continue;
@@ -122,7 +122,7 @@ parse_for (PfxParser *p, PfxStatement *block)
   PfxStatement *start = parse_simple (p);
   PfxStatement *loop = pfx_statement_new (p, PFX_STATEMENT_WHILE, block->at);
   loop->expr = pfx_sees (&p->in, ";")
-      ? pfx_expr_number (p, loop->at, PFX_BASE_BOOL, TRUE)
+      ? pfx_expr_number (p, loop->at, PFX_BASE_BOOL, true)
       : parse_scalar (p, PFX_BASE_BOOL);
   pfx_expect (&p->in, ";");
   if (!pfx_sees (&p->in, ")"))
@@ -162,11 +162,11 @@ parse_if (PfxParser *p, PfxStatement *statement)
 static void
 parse_switch (PfxParser *p, PfxStatement *statement)
 {
-  gboolean may_break = p->may_break;
+  bool may_break = p->may_break;
 
   statement->expr = parse_bracketed (p, PFX_BASE_INT);
-  p->may_break = TRUE;
-  statement->body = parse_braced (p, TRUE);
+  p->may_break = true;
+  statement->body = parse_braced (p, true);
   p->may_break = may_break;
 }
 
@@ -180,7 +180,7 @@ parse_return (PfxParser *p, PfxStatement *statement)
   else if (function->type != &pfx_void_type)
     pfx_fail (p->job, statement->at, "'%s' must return %s", function->name,
         function->type->name);
-  p->has_return = TRUE;
+  p->has_return = true;
   pfx_expect (&p->in, ";");
 }
 
@@ -197,9 +197,9 @@ parse_jump (PfxParser *p, PfxStatement *statement)
 static void
 parse_discard (PfxParser *p, PfxStatement *statement)
 {
-  p->function->is_pure = FALSE;
-  p->function->has_effects = TRUE;
-  p->has_return = TRUE;
+  p->function->is_pure = false;
+  p->function->has_effects = true;
+  p->has_return = true;
   pfx_expect (&p->in, ";");
 }
 

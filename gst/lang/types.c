@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#define MAX_TYPE_DEPTH 16
+constexpr gint MAX_TYPE_DEPTH = 16;
 
 #define OPAQUE(spelling, kind) \
   { .name = (spelling), .shape = (kind), .base = PFX_BASE_INT, .size = 1 }
@@ -104,7 +104,7 @@ pfx_struct_type (PfxJob *job, PfxLocation at, const char *name,
   return pfx_arena_copy (job->keep, &type, sizeof type);
 }
 
-static gboolean
+static bool
 is_dimension (char c)
 {
   return c >= '1' && c <= '4';
@@ -116,12 +116,12 @@ with_dimensions (PfxBase base, const char *suffix)
   if (!suffix[0])
     return pfx_vector_type (base, 1);
   if (!is_dimension (suffix[0]))
-    return NULL;
+    return nullptr;
   if (!suffix[1])
     return pfx_vector_type (base, suffix[0] - '0');
   if (suffix[1] == 'x' && is_dimension (suffix[2]) && !suffix[3])
     return pfx_matrix_type (base, suffix[0] - '0', suffix[2] - '0');
-  return NULL;
+  return nullptr;
 }
 
 const PfxDataType *
@@ -147,10 +147,10 @@ pfx_builtin_type (const char *name)
   for (guint i = 0; i < G_N_ELEMENTS (others); i++)
     if (*name == *others[i]->name && g_str_equal (name, others[i]->name))
       return others[i];
-  return NULL;
+  return nullptr;
 }
 
-gboolean
+bool
 pfx_same_type (const PfxDataType *a, const PfxDataType *b)
 {
   while (a->element && b->element && a->length == b->length) {
@@ -198,7 +198,7 @@ pfx_find_field (const PfxDataType *type, const char *name)
   for (guint i = 0; type->fields && i < type->length; i++)
     if (g_str_equal (type->fields[i].name, name))
       return &type->fields[i];
-  return NULL;
+  return nullptr;
 }
 
 const PfxDataType *

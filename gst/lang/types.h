@@ -26,7 +26,7 @@ typedef enum {
   PFX_SHAPE_VOID
 } PfxShape;
 
-#define PFX_MAX_COMPONENTS 16
+constexpr gint PFX_MAX_COMPONENTS = 16;
 
 typedef struct PfxDataType PfxDataType;
 
@@ -63,14 +63,14 @@ const PfxDataType *pfx_struct_type (PfxJob *job, PfxLocation at,
 /* float3, half4x4, sampler2D and so on; or NULL. */
 const PfxDataType *pfx_builtin_type (const char *name);
 
-static inline gboolean
+static inline bool
 pfx_is_numeric (const PfxDataType *type)
 {
   return type->shape <= PFX_SHAPE_MATRIX;
 }
 
 const PfxDataType *pfx_with_base (const PfxDataType *numeric, PfxBase base);
-gboolean pfx_same_type (const PfxDataType *a, const PfxDataType *b);
+bool pfx_same_type (const PfxDataType *a, const PfxDataType *b);
 PfxBase pfx_base_at (const PfxDataType *type, guint scalar);
 const PfxField *pfx_find_field (const PfxDataType *type, const char *name);
 /* What [] gives, or NULL. */

@@ -21,7 +21,7 @@ pfx_expr_new (PfxParser *p, PfxExprKind kind, PfxLocation at,
   *expr = (PfxExpr){ .kind = kind,
     .type = type,
     .at = at,
-    .is_constant = TRUE,
+    .is_constant = true,
     .n_operands = n,
     .operands =
         pfx_arena_copy (p->job->keep, operands, n * sizeof (gpointer)) };
@@ -40,8 +40,8 @@ pfx_expr_new (PfxParser *p, PfxExprKind kind, PfxLocation at,
 const PfxExpr *
 pfx_expr_number (PfxParser *p, PfxLocation at, PfxBase base, double value)
 {
-  PfxExpr *expr =
-      pfx_expr_new (p, PFX_EXPR_NUMBER, at, pfx_vector_type (base, 1), NULL, 0);
+  PfxExpr *expr = pfx_expr_new (
+      p, PFX_EXPR_NUMBER, at, pfx_vector_type (base, 1), nullptr, 0);
 
   expr->number = value;
   return expr;
@@ -51,7 +51,7 @@ const PfxExpr *
 pfx_expr_variable (PfxParser *p, PfxLocation at, PfxVariable *variable)
 {
   PfxExpr *expr =
-      pfx_expr_new (p, PFX_EXPR_VARIABLE, at, variable->type, NULL, 0);
+      pfx_expr_new (p, PFX_EXPR_VARIABLE, at, variable->type, nullptr, 0);
 
   expr->variable = variable;
   expr->is_constant = variable->storage == PFX_STORAGE_STATIC &&
@@ -60,7 +60,7 @@ pfx_expr_variable (PfxParser *p, PfxLocation at, PfxVariable *variable)
   if (p->function && variable->storage != PFX_STORAGE_LOCAL)
     p->function->is_pure &= expr->is_constant;
   if (!at.source->is_ours && g_str_equal (variable->name, "_ZBufferParams"))
-    p->program->decodes_depth = TRUE;
+    p->program->decodes_depth = true;
   return expr;
 }
 
@@ -96,9 +96,9 @@ pfx_require_writable (PfxParser *p, const PfxExpr *expr)
   if (variable->storage == PFX_STORAGE_LOCAL)
     return;
   if (p->function)
-    p->function->has_effects = TRUE;
+    p->function->has_effects = true;
   if (!variable->is_written) {
-    variable->is_written = TRUE;
+    variable->is_written = true;
     variable->slot = p->program->n_written_slots;
     p->program->n_written_slots += variable->type->size;
   }
@@ -111,7 +111,7 @@ const PfxExpr *
 pfx_expr_swizzle (PfxParser *p, const PfxExpr *operand, const PfxDataType *type,
     const guint8 *picks)
 {
-  gboolean twice = operand->kind == PFX_EXPR_SWIZZLE;
+  bool twice = operand->kind == PFX_EXPR_SWIZZLE;
   PfxExpr *expr = pfx_expr_new (p, PFX_EXPR_SWIZZLE, operand->at, type,
       twice ? operand->operands : &operand, 1);
 
@@ -165,7 +165,7 @@ pfx_expr_member (PfxParser *p, const PfxExpr *operand, const PfxToken *name)
   if (type->element && pfx_token_is (name, "Length"))
     return pfx_expr_number (p, name->at, PFX_BASE_INT, type->length);
 
-  guint8 picks[4] = { 0 };
+  guint8 picks[4] = {};
   guint n = 0;
   const char *rest = name->text;
   do {
@@ -214,7 +214,7 @@ pfx_expr_build (PfxParser *p, PfxLocation at, const PfxDataType *type,
   return pfx_expr_new (p, PFX_EXPR_BUILD, at, type, operands, n);
 }
 
-static gboolean
+static bool
 is_line (const PfxDataType *type)
 {
   return type->rows == 1 || type->columns == 1;
@@ -256,8 +256,8 @@ pfx_reshape (PfxParser *p, const PfxExpr *expr, const PfxDataType *like)
 {
   const PfxDataType *from = expr->type;
   const PfxDataType *to = pfx_with_base (like, from->base);
-  gboolean is_corner = to->rows <= from->rows && to->columns <= from->columns;
-  guint8 picks[PFX_MAX_COMPONENTS] = { 0 };
+  bool is_corner = to->rows <= from->rows && to->columns <= from->columns;
+  guint8 picks[PFX_MAX_COMPONENTS] = {};
 
   if (from == to)
     return expr;

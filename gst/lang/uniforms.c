@@ -60,7 +60,7 @@ describe_texture (
 {
   const char *sampler = pfx_resolve_sampler (m->loaded, texture);
   double size[2] = { 1, 1 };
-  gboolean is_set = FALSE;
+  bool is_set = false;
 
   values[0] = values[1] = 1;
   if (about != PFX_ABOUT_TEXEL_SIZE && about != PFX_ABOUT_IS_SET)
@@ -71,28 +71,28 @@ describe_texture (
   if (pfx_is_sampler (m->loaded, sampler))
     is_set = m->host->measure (
         m->host, pfx_host_sampler (lasting_name (m->loaded, sampler)), size);
-  m->saw_values = TRUE;
+  m->saw_values = true;
   for (guint i = 0; i < 2; i++) {
     values[i] = about == PFX_ABOUT_IS_SET ? is_set : 1 / size[i];
     values[i + 2] = about == PFX_ABOUT_IS_SET ? is_set : size[i];
   }
 }
 
-static gboolean
+static bool
 read_property (PfxMachine *m, const char *identifier, guint n, PfxNode **out)
 {
   gint index = pfx_find_property (m->loaded, identifier);
 
   if (index < 0)
-    return FALSE;
+    return false;
 
   PfxPropertyKind kind = pfx_property_at (m->loaded, index)->kind;
-  gboolean has_four = kind == PFX_PROPERTY_COLOR || kind == PFX_PROPERTY_VECTOR;
+  bool has_four = kind == PFX_PROPERTY_COLOR || kind == PFX_PROPERTY_VECTOR;
   if (kind >= PFX_PROPERTY_TEXTURE)
-    return FALSE;
+    return false;
   for (guint i = 0; i < n; i++)
     out[i] = m->host->value (m->host, index, has_four ? i : 0);
-  return TRUE;
+  return true;
 }
 
 static void
@@ -115,7 +115,7 @@ fill (const char *identifier, const PfxDataType *type, guint offset,
 
   if (!read_property (m, identifier, type->size, out)) {
     PfxAbout about = pfx_about_texture (m->job->scratch, identifier, &texture);
-    double values[4] = { 0 };
+    double values[4] = {};
 
     if (about)
       describe_texture (m, about, texture, values);
@@ -130,7 +130,7 @@ void
 pfx_initialise (PfxMachine *m, const PfxVariable *global, PfxNode **out)
 {
   Filler filler = { m, out };
-  gboolean is_set_outside = global->storage == PFX_STORAGE_UNIFORM &&
+  bool is_set_outside = global->storage == PFX_STORAGE_UNIFORM &&
       (!global->initial || pfx_find_property (m->loaded, global->name) >= 0);
 
   if (global->initial && !is_set_outside) {

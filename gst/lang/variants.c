@@ -4,7 +4,7 @@
 
 #include "lang/machine.h"
 
-#define MAX_VARIANTS 1024
+constexpr gint MAX_VARIANTS = 1024;
 
 typedef struct {
   PfxLoaded *loaded;
@@ -20,7 +20,7 @@ set_at (const PfxLoadedPass *pass, guint index)
 }
 
 /* Unity's pipelines set these, for things that a frame does not have. */
-static gboolean
+static bool
 is_pipeline_keyword (const char *keyword)
 {
   static const char *const prefixes[] = { "UNITY_", "STEREO_", "LIGHTMAP_",
@@ -30,15 +30,15 @@ is_pipeline_keyword (const char *keyword)
 
   for (guint i = 0; i < G_N_ELEMENTS (prefixes); i++)
     if (g_str_has_prefix (keyword, prefixes[i]))
-      return TRUE;
-  return FALSE;
+      return true;
+  return false;
 }
 
 /* These pragmas may have suffixes of scope, such as _local_fragment. */
-static gboolean
+static bool
 declares_keywords (const char *pragma)
 {
-  static const char *const scopes[] = { "", "_vertex", "_fragment", NULL };
+  static const char *const scopes[] = { "", "_vertex", "_fragment", nullptr };
   static const char *const stems[] = { "multi_compile", "shader_feature",
     "dynamic_branch" };
 
@@ -50,7 +50,7 @@ declares_keywords (const char *pragma)
       return pfx_find_word (scopes, rest) >= 0;
     }
   }
-  return FALSE;
+  return false;
 }
 
 static gint
@@ -63,20 +63,20 @@ find_keyword (const PfxKeywordSet *set, const char *keyword)
 }
 
 /* Lets a [Toggle] or [KeywordEnum] property choose among the set. */
-static gboolean
+static bool
 bind_declared (PfxJob *job, const PfxLoaded *loaded,
     const PfxDeclared *declared, PfxKeywordSet *set)
 {
   gint property = pfx_find_property (loaded, declared->property.identifier);
   guint n = 0, n_matches = 0;
-  const char *usual = NULL;
+  const char *usual = nullptr;
 
   for (; declared->keywords && declared->keywords[n]; n++)
     n_matches += find_keyword (set, declared->keywords[n]) >= 0;
   pfx_spend (job, declared->at, 1 + (gsize) n * set->n_keywords);
   if (property < 0 || n_matches == 0 ||
       pfx_property_at (loaded, property)->kind > PFX_PROPERTY_ENUM)
-    return FALSE;
+    return false;
 
   /* A value without a keyword in the set takes one that no value has. */
   for (guint i = 0; !usual && i < set->n_keywords; i++)
@@ -91,7 +91,7 @@ bind_declared (PfxJob *job, const PfxLoaded *loaded,
         : usual ? usual
                 : set->keywords[0];
   *set = (PfxKeywordSet){ property, keywords, n };
-  return TRUE;
+  return true;
 }
 
 /* The length of the words that all keywords start with. */
@@ -125,7 +125,7 @@ bind_new (PfxJob *job, PfxLoaded *loaded, PfxLocation at, PfxKeywordSet *set)
     property.kind = PFX_PROPERTY_ENUM;
     property.identifier = pfx_arena_printf (job->keep, "#%.*s%s",
         (int) (shared ? shared : strlen (first)), first, shared ? "" : "_MODE");
-    property.label = NULL;
+    property.label = nullptr;
     property.n_choices = set->n_keywords;
     property.choices = pfx_new (job->keep, PfxChoice, set->n_keywords);
     for (guint i = 0; i < set->n_keywords; i++) {
@@ -145,7 +145,7 @@ bind (PfxJob *job, PfxLoaded *loaded, PfxLocation at, PfxKeywordSet *set)
       pfx_arena_take (job->keep, g_strjoinv (" ", (GStrv) set->keywords));
   const PfxKeywordSet *known = g_hash_table_lookup (loaded->keyword_sets, key);
   const GArray *declared = loaded->document.properties;
-  gboolean is_bound = FALSE;
+  bool is_bound = false;
 
   if (known) {
     *set = *known;
@@ -252,7 +252,7 @@ pfx_load_variants (PfxJob *job, PfxLoaded *loaded, PfxLoadedPass *pass)
 
   guint n_sets = pass->keyword_sets->len;
   Request request = { loaded, pass,
-    pfx_new (job->scratch, const char *, n_sets + 1), NULL };
+    pfx_new (job->scratch, const char *, n_sets + 1), nullptr };
   for (guint i = 0; i < n_sets; i++) {
     const PfxKeywordSet *set = set_at (pass, i);
     request.keywords[i] = keyword_for (set,
@@ -279,7 +279,7 @@ pfx_choose_variant (PfxMachine *m, const PfxLoadedPass *pass)
 {
   guint n_sets = pass->keyword_sets->len;
   Request request = { (PfxLoaded *) m->loaded, pass,
-    pfx_new (m->job->scratch, const char *, n_sets + 1), NULL };
+    pfx_new (m->job->scratch, const char *, n_sets + 1), nullptr };
   PfxJob job = { .keep = m->loaded->arena };
 
   for (guint i = 0; i < n_sets; i++) {
@@ -291,9 +291,9 @@ pfx_choose_variant (PfxMachine *m, const PfxLoadedPass *pass)
   }
 
   g_mutex_lock (&request.loaded->lock);
-  pfx_job_run (&job, find_or_compile, &request, &m->job->error);
+  bool found = pfx_job_run (&job, find_or_compile, &request, &m->job->error);
   g_mutex_unlock (&request.loaded->lock);
-  if (m->job->error)
+  if (!found)
     longjmp (m->job->exit, 1);
   return request.program;
 }

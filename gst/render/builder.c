@@ -22,7 +22,7 @@ pfx_builder_fail (PfxBuilder *b, guint layer, const char *cause)
 static PfxEvaluation *
 evaluate_stages (const PfxPlan *plan, guint n_inputs)
 {
-  g_autoptr (GArray) roots = g_array_new (FALSE, FALSE, sizeof (PfxNode *));
+  g_autoptr (GArray) roots = g_array_new (false, false, sizeof (PfxNode *));
 
   for (guint i = 0; i < plan->stages->len; i++) {
     const PfxStage *stage = pfx_plan_stage (plan, i);
@@ -50,8 +50,8 @@ pfx_build_plan (const PfxScene *scene, PfxField field, GArray *inputs,
     { pfx_position (graph, PFX_OP_X, 2), pfx_position (graph, PFX_OP_Y, 2) },
     coordinates };
 
-  plan->images = g_array_new (FALSE, FALSE, sizeof (PfxPlanImage));
-  plan->stages = g_array_new (FALSE, FALSE, sizeof (PfxStage));
+  plan->images = g_array_new (false, false, sizeof (PfxPlanImage));
+  plan->stages = g_array_new (false, false, sizeof (PfxStage));
   pfx_builder_add_image (&b,
       (PfxPlanImage){
           PFX_ROLE_INPUT, pfx_field_layout (&scene->input, field) });
@@ -71,7 +71,7 @@ pfx_build_plan (const PfxScene *scene, PfxField field, GArray *inputs,
   if (b.error) {
     *culprit = b.culprit;
     g_propagate_error (error, b.error);
-    return NULL;
+    return nullptr;
   }
   if (plan->stages->len > 0)
     pfx_plan_prune (plan);

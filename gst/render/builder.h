@@ -17,9 +17,9 @@
 #define PFX_MAX_PLAN_NODES 2000000
 #define PFX_MAX_PICTURES 1024
 /* Targets hold what half floats can. */
-#define PFX_TARGET_LIMIT 65504.0
+constexpr double PFX_TARGET_LIMIT = 65504.0;
 /* A few such numbers can be multiplied without overflowing a float. */
-#define PFX_FINITE 1e12
+constexpr double PFX_FINITE = 1e12;
 
 /* One axis of a picture: texel = uv * scale + offset. */
 typedef struct {
@@ -29,7 +29,7 @@ typedef struct {
 
 typedef struct {
   PfxAxis axes[2];
-  gboolean frame_shaped;
+  bool frame_shaped;
 } PfxGrid;
 
 typedef enum {
@@ -46,8 +46,8 @@ struct PfxPicture {
   PfxNode *handles[4]; /* what TEXTURE nodes read */
 
   const PfxPass *pass; /* that names it as a target, or NULL */
-  gboolean is_texture, like_frame, must_store;
-  gboolean is_gathered; /* some read wanders from row to row */
+  bool is_texture, like_frame, must_store;
+  bool is_gathered; /* some read wanders from row to row */
   PfxAlphaMode alpha;
   guint n_readers;
   PfxPicture *history; /* of a persistent target */
@@ -55,7 +55,7 @@ struct PfxPicture {
   gint reduction[2];
 
   /* Once it is in an image. */
-  gboolean stored;
+  bool stored;
   guint image;
   PfxLayout layout;
   PfxNode *channels[4]; /* a CHANNEL, a uniform, or NULL */
@@ -79,7 +79,7 @@ typedef struct {
   GPtrArray *pictures;
   PfxNode *uv[2]; /* of patterns */
   GHashTable *coordinates; /* for pfx_affine_split () */
-  gboolean dithers; /* a layer that changes the picture asked for it */
+  bool dithers; /* a layer that changes the picture asked for it */
   GError *error;
   guint culprit;
 } PfxBuilder;
@@ -112,7 +112,7 @@ void pfx_builder_fail (PfxBuilder *b, guint layer, const char *cause);
 PfxGrid pfx_grid_of_table (gint width, gint height);
 PfxGrid pfx_grid_of_frame (const PfxBuilder *b);
 PfxGrid pfx_grid_reduce (PfxGrid grid, const gint factors[2]);
-gboolean pfx_grid_equal (const PfxGrid *a, const PfxGrid *b);
+bool pfx_grid_equal (const PfxGrid *a, const PfxGrid *b);
 PfxLayout pfx_field_layout (const PfxLayout *layout, PfxField field);
 PfxPicture *pfx_picture_new (PfxBuilder *b, guint layer, PfxGrid grid);
 void pfx_picture_set_image (

@@ -5,19 +5,19 @@
 #include <math.h>
 
 /* ITU-R BT.2100 and BT.2408. */
-#define WHITE_NITS 203.0
-#define PQ_NITS 10000.0
-#define PQ_M1 (2610 / 16384.0)
-#define PQ_M2 (2523 / 32.0)
-#define PQ_C1 (3424 / 4096.0)
-#define PQ_C2 (2413 / 128.0)
-#define PQ_C3 (2392 / 128.0)
-#define HLG_NITS 1000.0
-#define HLG_GAMMA 1.2
-#define HLG_A 0.17883277
-#define HLG_B (1 - 4 * HLG_A)
+constexpr double WHITE_NITS = 203.0;
+constexpr double PQ_NITS = 10000.0;
+constexpr double PQ_M1 = 2610 / 16384.0;
+constexpr double PQ_M2 = 2523 / 32.0;
+constexpr double PQ_C1 = 3424 / 4096.0;
+constexpr double PQ_C2 = 2413 / 128.0;
+constexpr double PQ_C3 = 2392 / 128.0;
+constexpr double HLG_NITS = 1000.0;
+constexpr double HLG_GAMMA = 1.2;
+constexpr double HLG_A = 0.17883277;
+constexpr double HLG_B = 1 - 4 * HLG_A;
 #define HLG_C (0.5 - HLG_A * log (4 * HLG_A))
-#define SDR_GAMMA 2.4
+constexpr double SDR_GAMMA = 2.4;
 
 typedef struct {
   double zero, span;
@@ -28,8 +28,7 @@ quantisation (const PfxLayout *layout, guint index)
 {
   const PfxChannel *channel = &layout->channels[index];
   double unit = ldexp (1, channel->depth - 8);
-  gboolean chroma =
-      layout->model == PFX_MODEL_YUV && (index == 1 || index == 2);
+  bool chroma = layout->model == PFX_MODEL_YUV && (index == 1 || index == 2);
 
   if (channel->size == 0 || channel->size == sizeof (float))
     return (Quantisation){ 0, 1 };

@@ -2,7 +2,7 @@
 
 #include "render/builder.h"
 
-#define DITHER_SPAN 0.92 /* codes */
+constexpr double DITHER_SPAN = 0.92; /* codes */
 
 /* Every plane shares one number for each block, from the R2 sequence, and
  * spreads it over its samples in the order of a Bayer matrix. It stays under

@@ -25,7 +25,7 @@ struct PfxExecutor {
 
 static void
 allocate (const PfxExecutor *executor, PfxImage *image, const PfxLayout *layout,
-    gboolean zeroed)
+    bool zeroed)
 {
   image->layout = *layout;
   executor->backend->allocate (image, zeroed, executor->data);
@@ -63,7 +63,7 @@ program_free (gpointer data)
   Program *program = data;
 
   if (program->executor->current == program)
-    program->executor->current = NULL;
+    program->executor->current = nullptr;
   program_rest (program);
   g_ptr_array_unref (program->jobs);
   g_free (program->images);
@@ -91,7 +91,7 @@ pfx_executor_new (const PfxBackend *backend, gpointer data)
 
   executor->backend = backend;
   executor->data = data;
-  executor->histories = g_array_new (FALSE, FALSE, sizeof (History));
+  executor->histories = g_array_new (false, false, sizeof (History));
   g_array_set_clear_func (executor->histories, history_clear);
   return executor;
 }
@@ -103,13 +103,13 @@ pfx_executor_free (PfxExecutor *executor)
   g_free (executor);
 }
 
-static gboolean
+static bool
 names_slot (const PfxPlan *plan, guint64 slot)
 {
   for (guint i = 0; plan && i < plan->images->len; i++)
     if (pfx_plan_image (plan, i)->slot == slot)
-      return TRUE;
-  return FALSE;
+      return true;
+  return false;
 }
 
 void
@@ -120,7 +120,7 @@ pfx_executor_switch (PfxExecutor *executor, PfxPlan *plan)
     plan->free_program = program_free;
   }
 
-  Program *program = plan ? plan->program : NULL;
+  Program *program = plan ? plan->program : nullptr;
   if (executor->current && executor->current != program)
     program_rest (executor->current);
   executor->current = program;
@@ -140,7 +140,7 @@ find_history (PfxExecutor *executor, const PfxPlanImage *target)
   for (guint i = 0; i < histories->len; i++)
     if (g_array_index (histories, History, i).slot == target->slot)
       return &g_array_index (histories, History, i);
-  allocate (executor, &fresh.latest, &target->layout, TRUE);
+  allocate (executor, &fresh.latest, &target->layout, true);
   g_array_append_val (histories, fresh);
   return &g_array_index (histories, History, histories->len - 1);
 }
@@ -154,7 +154,7 @@ bind_history (PfxExecutor *executor, const PfxPlanImage *target, PfxImage *now,
   *before = history->latest;
   if (!target->overwrites || !executor->backend->works_in_place) {
     if (!history->spare.owner)
-      allocate (executor, &history->spare, &target->layout, FALSE);
+      allocate (executor, &history->spare, &target->layout, false);
     history->latest = history->spare;
     history->spare = *before;
   }
@@ -187,12 +187,12 @@ pfx_executor_run (
   for (guint i = 0; i < plan->stages->len; i++) {
     guint index = pfx_plan_stage (plan, i)->image;
     const PfxPlanImage *target = pfx_plan_image (plan, index);
-    gboolean in_place = index == PFX_OUTPUT_IMAGE
+    bool in_place = index == PFX_OUTPUT_IMAGE
         ? source->data[0] == destination->data[0]
         : target->overwrites;
 
     if (target->role == PFX_ROLE_TARGET && !images[index].owner)
-      allocate (executor, &images[index], &target->layout, FALSE);
+      allocate (executor, &images[index], &target->layout, false);
     if (executor->backend->job_run (program->jobs->pdata[i], plan, images,
             in_place && executor->backend->works_in_place, executor->data))
       images[index].serial = ++executor->serial;

@@ -8,9 +8,9 @@
 
 /* A job is what a back end makes of one stage. `data` is the executor's. */
 typedef struct {
-  gboolean works_in_place; /* a stage can read the image that it fills */
+  bool works_in_place; /* a stage can read the image that it fills */
   /* Gives memory to an image that has a layout, with its owner and release. */
-  void (*allocate) (PfxImage *image, gboolean zeroed, gpointer data);
+  void (*allocate) (PfxImage *image, bool zeroed, gpointer data);
 
   gpointer (*job_new) (const PfxPlan *plan, const PfxStage *stage);
   void (*job_free) (gpointer job);
@@ -19,9 +19,9 @@ typedef struct {
   /* Forgets what the stage's image holds. */
   void (*job_rest) (gpointer job);
   /* `images` are the plan's, and a serial changes with the pixels. Returns
-   * FALSE if the stage's image already held the result. */
-  gboolean (*job_run) (gpointer job, const PfxPlan *plan,
-      const PfxImage *images, gboolean in_place, gpointer data);
+   * false if the stage's image already held the result. */
+  bool (*job_run) (gpointer job, const PfxPlan *plan, const PfxImage *images,
+      bool in_place, gpointer data);
 } PfxBackend;
 
 typedef struct PfxExecutor PfxExecutor;

@@ -6,9 +6,9 @@
 #include "render/builder.h"
 
 /* The last ones in a stage are tried, as they stand over the most work. */
-#define MAX_CANDIDATES 6
+constexpr gint MAX_CANDIDATES = 6;
 
-static gboolean
+static bool
 is_slow (const PfxNode *node, gpointer data)
 {
   return !pfx_is_live (node);
@@ -17,8 +17,8 @@ is_slow (const PfxNode *node, gpointer data)
 guint
 pfx_count_live (const PfxBlock *block)
 {
-  g_autoptr (GPtrArray) order =
-      pfx_graph_order (PFX_BLOCK_NODES (block), PFX_BLOCK_SIZE, is_slow, NULL);
+  g_autoptr (GPtrArray) order = pfx_graph_order (
+      PFX_BLOCK_NODES (block), PFX_BLOCK_SIZE, is_slow, nullptr);
   guint count = 0;
 
   for (guint i = 0; i < order->len; i++)
@@ -35,7 +35,7 @@ bare (PfxNode *weight)
   return weight;
 }
 
-static gboolean
+static bool
 can_gate (const PfxNode *weight)
 {
   return pfx_rate (weight) == PFX_RATE_ROW ||
@@ -51,7 +51,7 @@ try_gate (PfxGraph *graph, const GArray *weights, const PfxNode *in_pattern,
   g_autoptr (GPtrArray) from = g_ptr_array_new ();
   g_autoptr (GPtrArray) to = g_ptr_array_new ();
 
-  stage->gate = pfx_const (graph, PFX_BOOL, FALSE);
+  stage->gate = pfx_const (graph, PFX_BOOL, false);
   for (guint i = 0; i < weights->len; i++) {
     const PfxWeight *weight = &g_array_index (weights, PfxWeight, i);
     PfxNode *node = bare (weight->node);
@@ -76,7 +76,7 @@ try_gate (PfxGraph *graph, const GArray *weights, const PfxNode *in_pattern,
 void
 pfx_find_gate (PfxGraph *graph, const GArray *weights, PfxStage *stage)
 {
-  g_autoptr (GHashTable) tried = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) tried = g_hash_table_new (nullptr, nullptr);
   guint least = pfx_count_live (&stage->block);
 
   for (guint i = weights->len;

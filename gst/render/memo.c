@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static gboolean
+static bool
 is_uniform (const PfxNode *node, gpointer data)
 {
   return pfx_is_uniform (node);
@@ -14,7 +14,7 @@ PfxMemo
 pfx_memo_new (PfxNode *const *roots, guint n_roots)
 {
   g_autoptr (GPtrArray) order =
-      pfx_graph_order (roots, n_roots, is_uniform, NULL);
+      pfx_graph_order (roots, n_roots, is_uniform, nullptr);
   PfxMemo memo = { g_ptr_array_new () };
 
   for (guint i = 0; i < order->len; i++) {
@@ -34,11 +34,11 @@ pfx_memo_clear (PfxMemo *memo)
   g_free (memo->seen);
 }
 
-gboolean
+bool
 pfx_memo_update (
     PfxMemo *memo, const PfxPlan *plan, const PfxImage *images, guint64 extra)
 {
-  gboolean changed = !memo->valid || memo->extra != extra;
+  bool changed = !memo->valid || memo->extra != extra;
 
   for (guint i = 0; i < memo->nodes->len; i++) {
     const PfxNode *node = memo->nodes->pdata[i];
@@ -52,6 +52,6 @@ pfx_memo_update (
     memo->seen[i] = now;
   }
   memo->extra = extra;
-  memo->valid = TRUE;
+  memo->valid = true;
   return changed;
 }

@@ -10,7 +10,7 @@ typedef struct {
   GPtrArray *nodes; /* uniforms and channels */
   guint64 *seen; /* their values' bits and their images' serials */
   guint64 extra;
-  gboolean valid; /* clear it when the result is lost */
+  bool valid; /* clear it when the result is lost */
 } PfxMemo;
 
 /* NULL roots are skipped. */
@@ -19,5 +19,5 @@ void pfx_memo_clear (PfxMemo *memo);
 
 /* Returns whether anything, `extra` included, has changed since the last call.
  */
-gboolean pfx_memo_update (
+bool pfx_memo_update (
     PfxMemo *memo, const PfxPlan *plan, const PfxImage *images, guint64 extra);

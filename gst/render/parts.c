@@ -44,11 +44,11 @@ pfx_parts_prepare (PfxPart parts[PFX_N_PARTS], const PfxScene *scene,
     GString *log, guint *culprit, GError **error)
 {
   /* Each field needs a row of every channel. */
-  gboolean by_fields = scene->interlaced && scene->input.height > 1;
+  bool by_fields = scene->interlaced && scene->input.height > 1;
   PfxWork work = PFX_WORK_NONE;
 
   for (PfxPart *part = parts; part < parts + PFX_N_PARTS; part++) {
-    part->plan = NULL;
+    part->plan = nullptr;
     if (by_fields == (part->field != PFX_WHOLE_FRAME)) {
       part->plan = pfx_planner_prepare (part->planner, scene, culprit, error);
       if (!part->plan)

@@ -7,7 +7,7 @@
 #include "render/executor.h"
 #include "render/planner.h"
 
-#define PFX_N_PARTS 3
+constexpr gint PFX_N_PARTS = 3;
 
 typedef enum {
   PFX_WORK_FAILED,

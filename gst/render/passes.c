@@ -10,7 +10,7 @@
 #include <math.h>
 
 /* Beyond the end of any GstClockTime. */
-#define MAX_SECONDS 2e10
+constexpr double MAX_SECONDS = 2e10;
 
 typedef struct {
   PfxBuilder *b;
@@ -27,7 +27,7 @@ typedef struct {
   PfxPassHost host;
   Layer *layer;
   guint pass;
-  gboolean sizing;
+  bool sizing;
 } Pass;
 
 static PfxPicture *pass_picture (Layer *layer, guint index);
@@ -92,7 +92,7 @@ static void
 read_own_position (PfxBuilder *b, const PfxPicture *picture, PfxNode *rgba[4])
 {
   pfx_picture_read (b, picture, PFX_SAMPLING_DEFAULT,
-      (PfxNode *[]){ b->uv[0], b->uv[1], NULL }, rgba);
+      (PfxNode *[]){ b->uv[0], b->uv[1], nullptr }, rgba);
 }
 
 /* A frame-sized picture of `rgba`; `source` itself if that is all it is. */
@@ -101,7 +101,7 @@ derive (Layer *layer, PfxPicture *source, PfxNode *const rgba[4])
 {
   PfxBuilder *b = layer->b;
   PfxNode *changes[4];
-  gboolean same = TRUE;
+  bool same = true;
 
   read_own_position (b, source, changes);
   for (guint c = 0; c < 4; c++)
@@ -155,7 +155,7 @@ last_writer (const Layer *layer, const char *target, guint end)
 static PfxPicture *
 result_before (Layer *layer, guint end)
 {
-  gint writer = last_writer (layer, NULL, end);
+  gint writer = last_writer (layer, nullptr, end);
 
   return writer < 0 ? clamped (layer, layer->input)
                     : pass_picture (layer, writer);
@@ -177,9 +177,9 @@ take_error (Layer *layer, GError *error)
 static PfxGrid
 pass_grid (Layer *layer, guint index)
 {
-  Pass pass = { host_new (layer), layer, index, TRUE };
+  Pass pass = { host_new (layer), layer, index, true };
   PfxPassSize size = { 1, 0, 0 };
-  GError *error = NULL;
+  GError *error = nullptr;
 
   if (layer->layer->effect->passes[index].target &&
       !pfx_pass_size (layer->layer->effect, index, &pass.host, &size, &error)) {
@@ -237,7 +237,7 @@ find_property (const PfxEffect *effect, const char *identifier)
   return -1;
 }
 
-static gboolean
+static bool
 host_measure (PfxPassHost *host, const char *sampler, double size[2])
 {
   Pass *pass = (Pass *) host;
@@ -261,10 +261,10 @@ host_measure (PfxPassHost *host, const char *sampler, double size[2])
       : pass_grid (pass->layer, writer);
   size[0] = grid.axes[0].scale;
   size[1] = -grid.axes[1].scale;
-  return TRUE;
+  return true;
 }
 
-static gboolean
+static bool
 stays_inside (PfxGraph *graph, PfxNode *coordinate)
 {
   return pfx_within (graph, coordinate, -1e-9, 1 + 1e-9);
@@ -287,7 +287,7 @@ read_texture (Layer *layer, guint index, PfxSampling how, PfxNode *const at[3],
     PfxPicture *picture = pfx_picture_new (b, layer->index,
         pfx_grid_of_table (image->layout.width, image->layout.height));
 
-    picture->is_texture = TRUE;
+    picture->is_texture = true;
     if (image->layout.has_alpha && !property->is_data)
       picture->alpha = PFX_ALPHA_STRAIGHT;
     pfx_picture_set_image (b, picture,
@@ -328,14 +328,14 @@ find_picture (Pass *pass, const char *sampler)
 
   gint writer = visible_writer (pass, sampler);
   if (writer < 0)
-    return NULL;
+    return nullptr;
   if (writer < (gint) pass->pass)
     return pass_picture (layer, writer);
-  return passes[writer].persistent ? history_picture (layer, writer) : NULL;
+  return passes[writer].persistent ? history_picture (layer, writer) : nullptr;
 }
 
 /* A vertex function takes the long way round to it. */
-static gboolean
+static bool
 is_own_position (PfxBuilder *b, PfxNode *coordinate, guint axis)
 {
   PfxGraph *graph = b->graph;
@@ -370,7 +370,7 @@ host_sample (PfxPassHost *host, const char *sampler, PfxSampling how,
     return;
   }
 
-  PfxPicture *picture = pass->sizing ? NULL : find_picture (pass, sampler);
+  PfxPicture *picture = pass->sizing ? nullptr : find_picture (pass, sampler);
   if (picture)
     pfx_picture_read (layer->b, picture,
         plain[0] == host->u && plain[1] == host->v ? how & PFX_SAMPLING_POINT
@@ -395,8 +395,8 @@ pass_picture (Layer *layer, guint index)
   PfxBuilder *b = layer->b;
   const PfxEffect *effect = layer->layer->effect;
   const PfxPass *info = &effect->passes[index];
-  Pass pass = { host_new (layer), layer, index, FALSE };
-  GError *error = NULL;
+  Pass pass = { host_new (layer), layer, index, false };
+  GError *error = nullptr;
   PfxNode *rgba[4];
 
   if (layer->passes[index])
@@ -421,7 +421,7 @@ pass_picture (Layer *layer, guint index)
   for (guint c = 0; c < 4 && effect->clamps; c++)
     rgba[c] = pfx_saturate (b->graph, rgba[c]);
   if (!b->scene->input.has_alpha &&
-      last_writer (layer, NULL, effect->n_passes) == (gint) index)
+      last_writer (layer, nullptr, effect->n_passes) == (gint) index)
     rgba[PFX_ALPHA] = pfx_float (b->graph, 1);
   return layer->passes[index] = derive (layer, layer->input, rgba);
 }
@@ -434,7 +434,7 @@ build_layer (
   const PfxEffect *effect = given->effect;
   g_autofree PfxPicture **pictures =
       g_new0 (PfxPicture *, 2 * effect->n_passes + effect->n_properties);
-  g_autoptr (GHashTable) clamps = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) clamps = g_hash_table_new (nullptr, nullptr);
   Layer layer = { b, index, given, transfer, input, pictures,
     pictures + effect->n_passes, pictures + 2 * (gsize) effect->n_passes,
     clamps };

@@ -8,13 +8,13 @@
 #include <math.h>
 
 /* Sets handles apart from the channels of images. */
-#define HANDLE_BASE (1u << 30)
+constexpr guint HANDLE_BASE = 1u << 30;
 
 PfxGrid
 pfx_grid_of_table (gint width, gint height)
 {
   return (PfxGrid){
-    { { width, width, -0.5 }, { height, -height, height - 0.5 } }, FALSE
+    { { width, width, -0.5 }, { height, -height, height - 0.5 } }, false
   };
 }
 
@@ -35,7 +35,7 @@ pfx_grid_of_frame (const PfxBuilder *b)
   PfxGrid grid = pfx_grid_of_table (frame->width, frame->height);
   PfxAxis *rows = &grid.axes[1];
 
-  grid.frame_shaped = TRUE;
+  grid.frame_shaped = true;
   if (b->field != PFX_WHOLE_FRAME)
     *rows = (PfxAxis){ pfx_field_layout (frame, b->field).height,
       rows->scale / 2, (rows->offset - b->field) / 2 };
@@ -58,15 +58,15 @@ pfx_grid_reduce (PfxGrid grid, const gint factors[2])
   return grid;
 }
 
-gboolean
+bool
 pfx_grid_equal (const PfxGrid *a, const PfxGrid *b)
 {
   for (guint i = 0; i < 2; i++)
     if (a->axes[i].size != b->axes[i].size ||
         a->axes[i].scale != b->axes[i].scale ||
         a->axes[i].offset != b->axes[i].offset)
-      return FALSE;
-  return TRUE;
+      return false;
+  return true;
 }
 
 PfxPicture *
@@ -99,15 +99,15 @@ pfx_picture_set_image (
 {
   PfxNode *rgba[4];
 
-  picture->stored = TRUE;
+  picture->stored = true;
   picture->image = image;
   picture->layout = pfx_plan_image (b->plan, image)->layout;
   for (guint c = 0; c < 4; c++) {
     const PfxChannel *channel = &picture->layout.channels[c];
-    PfxRange range = { 0, ldexp (1, channel->depth) - 1, FALSE };
+    PfxRange range = { 0, ldexp (1, channel->depth) - 1, false };
 
     if (channel->size == sizeof (float))
-      range = (PfxRange){ -PFX_TARGET_LIMIT, PFX_TARGET_LIMIT, FALSE };
+      range = (PfxRange){ -PFX_TARGET_LIMIT, PFX_TARGET_LIMIT, false };
     if (channel->size)
       picture->channels[c] = pfx_channel (b->graph, 4 * image + c,
           deps && !channel->x_shift ? deps | PFX_ON_DETAIL : deps, range);
@@ -162,7 +162,7 @@ pfx_pictures_mark_stored (PfxBuilder *b, PfxPicture *root)
     PfxPicture *picture = b->pictures->pdata[i];
 
     if (picture->history) {
-      picture->must_store = TRUE;
+      picture->must_store = true;
       picture->n_readers = 1;
       g_ptr_array_add (pending, picture);
     }
@@ -171,8 +171,8 @@ pfx_pictures_mark_stored (PfxBuilder *b, PfxPicture *root)
   for (guint i = 0; i < pending->len; i++) {
     PfxPicture *reader = pending->pdata[i];
     g_autoptr (GPtrArray) order =
-        pfx_graph_order (reader->pattern, 4, NULL, NULL);
-    g_autoptr (GHashTable) sources = g_hash_table_new (NULL, NULL);
+        pfx_graph_order (reader->pattern, 4, nullptr, nullptr);
+    g_autoptr (GHashTable) sources = g_hash_table_new (nullptr, nullptr);
 
     for (guint j = 0; j < order->len; j++) {
       PfxNode *read = order->pdata[j];
@@ -197,8 +197,8 @@ pfx_picture_storage (const PfxBuilder *b, const PfxPicture *picture)
   const PfxLayout *frame = &b->scene->input;
   PfxGrid full = pfx_grid_of_frame (b);
   PfxLayout layout = { picture->grid.axes[0].size, picture->grid.axes[1].size,
-    .has_alpha = TRUE, .kr = frame->kr, .kb = frame->kb };
-  gboolean as_frame = picture->like_frame && frame->model == PFX_MODEL_YUV;
+    .has_alpha = true, .kr = frame->kr, .kb = frame->kb };
+  bool as_frame = picture->like_frame && frame->model == PFX_MODEL_YUV;
 
   layout.model = as_frame ? PFX_MODEL_YUV : PFX_MODEL_RGB;
   for (guint c = 0; c < 4; c++) {

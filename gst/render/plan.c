@@ -17,7 +17,7 @@ pfx_plan_free (PfxPlan *plan)
   g_free (plan);
 }
 
-static gboolean
+static bool
 is_constant (const PfxNode *node, double value)
 {
   return node->op == PFX_OP_CONST && node->range.lo == value;
@@ -36,7 +36,7 @@ peel_whole (const PfxNode **node, PfxOp op, gint otherwise)
   return (gint) operand->range.lo;
 }
 
-gboolean
+bool
 pfx_is_plain_row (const PfxNode *node, gint *stride, gint *offset)
 {
   *offset = peel_whole (&node, PFX_OP_ADD, 0);
@@ -44,7 +44,7 @@ pfx_is_plain_row (const PfxNode *node, gint *stride, gint *offset)
   return node->op == PFX_OP_Y;
 }
 
-gboolean
+bool
 pfx_stage_reads_own_sample (const PfxPlan *plan, const PfxStage *stage,
     const PfxNode *node, guint image, guint channel, gint row, gint column)
 {
@@ -69,7 +69,7 @@ print_block (GString *text, const PfxBlock *block)
     if (!PFX_BLOCK_NODES (block)[i])
       continue;
     g_string_append_printf (text, i % 4 ? " " : " %u: ", i / 4);
-    pfx_print_name (text, PFX_BLOCK_NODES (block)[i], NULL);
+    pfx_print_name (text, PFX_BLOCK_NODES (block)[i], nullptr);
   }
   g_string_append_c (text, '\n');
 }
@@ -80,7 +80,7 @@ pfx_plan_print (const PfxPlan *plan)
   static const char *const roles[] = { "input", "output", "texture", "target",
     "persistent target", "history" };
   static const char *const models[] = { "RGB", "YUV", "gray" };
-  GString *text = g_string_new (NULL);
+  GString *text = g_string_new (nullptr);
   guint n_guards;
 
   pfx_graph_guards (plan->graph, &n_guards);
@@ -108,5 +108,5 @@ pfx_plan_print (const PfxPlan *plan)
       print_block (text, &stage->shortcut);
     }
   }
-  return g_string_free (text, FALSE);
+  return g_string_free (text, false);
 }

@@ -23,7 +23,7 @@
 #include "graph/evaluate.h"
 
 /* In the index of a read. */
-#define PFX_READ_REPEATS 1u
+constexpr guint PFX_READ_REPEATS = 1u;
 #define PFX_SCAN_STRIDE(node) ((node)->index >> 1)
 
 typedef enum {
@@ -46,7 +46,7 @@ typedef struct {
    * nothing reads has no channels. */
   PfxLayout layout;
   guint twin; /* between a persistent target and its history, or 0 */
-  gboolean overwrites; /* may be written over its source: input or history */
+  bool overwrites; /* may be written over its source: input or history */
 
   /* For this frame. */
   const PfxImage *texture;
@@ -56,7 +56,7 @@ typedef struct {
 
   /*< private >*/
   guint layer, property;
-  gboolean is_cube;
+  bool is_cube;
   const char *name;
 } PfxPlanImage;
 
@@ -67,7 +67,7 @@ typedef struct {
   PfxNode *samples[4][2][2];
 } PfxBlock;
 
-#define PFX_BLOCK_SIZE 16
+constexpr gint PFX_BLOCK_SIZE = 16;
 #define PFX_BLOCK_NODES(block) (&(block)->samples[0][0][0])
 
 /* Blocks may hang over the image's right and bottom edges. */
@@ -76,7 +76,7 @@ typedef struct {
   gint block_width, block_height; /* 1 or 2 pixels */
   gint columns, rows; /* of blocks: the counts of X and Y */
   PfxBlock block;
-  gboolean dithered; /* by up to half a code, which leaves less for errors */
+  bool dithered; /* by up to half a code, which leaves less for errors */
   /* A bool of row or static rate, or NULL. Where it is false, `shortcut` is a
    * cheaper way to the same samples. */
   PfxNode *gate;
@@ -110,11 +110,11 @@ pfx_plan_stage (const PfxPlan *plan, guint index)
 }
 
 /* Whether `node` is stride * Y + offset, in whole constants. */
-gboolean pfx_is_plain_row (const PfxNode *node, gint *stride, gint *offset);
+bool pfx_is_plain_row (const PfxNode *node, gint *stride, gint *offset);
 
 /* Whether `node` is the sample of `image` that lies where the stage stores this
  * sample of its own image. */
-gboolean pfx_stage_reads_own_sample (const PfxPlan *plan, const PfxStage *stage,
+bool pfx_stage_reads_own_sample (const PfxPlan *plan, const PfxStage *stage,
     const PfxNode *node, guint image, guint channel, gint row, gint column);
 
 char *pfx_plan_print (const PfxPlan *plan);

@@ -4,7 +4,7 @@
 
 #include "render/builder.h"
 
-#define MAX_CACHED_PLANS 16
+constexpr gint MAX_CACHED_PLANS = 16;
 
 typedef struct {
   GBytes *shape;
@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
   guint64 identity;
   double time, delta;
-  gboolean has_history;
+  bool has_history;
 } Clock;
 
 struct PfxPlanner {
@@ -61,9 +61,9 @@ pfx_planner_new (PfxField field)
 
   planner->field = field;
   planner->shape = g_byte_array_new ();
-  planner->memories = g_array_new (FALSE, FALSE, sizeof (Memory));
+  planner->memories = g_array_new (false, false, sizeof (Memory));
   g_array_set_clear_func (planner->memories, memory_clear);
-  planner->clocks = g_array_new (FALSE, FALSE, sizeof (Clock));
+  planner->clocks = g_array_new (false, false, sizeof (Clock));
   return planner;
 }
 
@@ -152,7 +152,7 @@ gather_inputs (Entry *entry, const PfxScene *scene, const Clock *clocks)
   for (guint i = 0; i < entry->inputs->len; i++) {
     const PfxInput *input = &g_array_index (entry->inputs, PfxInput, i);
     const PfxLayer *layer = &scene->layers[input->layer];
-    Clock clock = clocks ? clocks[input->layer] : (Clock){ 0 };
+    Clock clock = clocks ? clocks[input->layer] : (Clock){};
     double facts[PFX_N_FACTS] = { [PFX_FACT_TIME] = clock.time,
       [PFX_FACT_DELTA] = clock.delta,
       [PFX_FACT_HAS_HISTORY] = clock.has_history,
@@ -176,14 +176,14 @@ find_entry (PfxPlanner *planner, const PfxScene *scene)
     if (size != planner->shape->len ||
         memcmp (shape, planner->shape->data, size) != 0)
       continue;
-    gather_inputs (entry, scene, NULL);
+    gather_inputs (entry, scene, nullptr);
     if (pfx_evaluation_set_values (entry->plan->evaluation, entry->numbers)) {
       g_queue_unlink (&planner->entries, link);
       g_queue_push_head_link (&planner->entries, link);
       return entry;
     }
   }
-  return NULL;
+  return nullptr;
 }
 
 static Entry *
@@ -197,12 +197,12 @@ add_entry (
       g_ptr_array_new_with_free_func ((GDestroyNotify) pfx_effect_unref);
   for (guint i = 0; i < scene->n_layers; i++)
     g_ptr_array_add (entry->effects, pfx_effect_ref (scene->layers[i].effect));
-  entry->inputs = g_array_new (FALSE, FALSE, sizeof (PfxInput));
+  entry->inputs = g_array_new (false, false, sizeof (PfxInput));
   entry->plan =
       pfx_build_plan (scene, planner->field, entry->inputs, culprit, error);
   if (!entry->plan) {
     entry_free (entry);
-    return NULL;
+    return nullptr;
   }
   entry->numbers = g_new0 (double, entry->inputs->len);
   g_queue_push_head (&planner->entries, entry);
@@ -219,14 +219,14 @@ advance_clocks (PfxPlanner *planner, const PfxScene *scene)
 
   for (guint i = 0; i < scene->n_layers; i++) {
     const PfxLayer *layer = &scene->layers[i];
-    Clock clock = { layer->identity, layer->time, scene->duration, FALSE };
+    Clock clock = { layer->identity, layer->time, scene->duration, false };
 
     for (guint j = 0; j < n_old; j++) {
       const Clock *old = &g_array_index (planner->clocks, Clock, j);
 
       if (old->identity == clock.identity && old->time <= clock.time) {
         clock.delta = clock.time - old->time;
-        clock.has_history = TRUE;
+        clock.has_history = true;
       }
     }
     g_array_append_val (planner->clocks, clock);
@@ -236,7 +236,7 @@ advance_clocks (PfxPlanner *planner, const PfxScene *scene)
   return (Clock *) planner->clocks->data;
 }
 
-static gboolean
+static bool
 is_kept (const PfxPlanImage *image)
 {
   const PfxChannel *channels = image->layout.channels;
@@ -316,7 +316,7 @@ pfx_planner_prepare (
   if (!entry)
     entry = add_entry (planner, scene, culprit, error);
   if (!entry)
-    return NULL;
+    return nullptr;
 
   Clock *clocks = advance_clocks (planner, scene);
   assign_slots (planner, entry->plan, clocks);

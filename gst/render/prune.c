@@ -8,22 +8,22 @@
 static GPtrArray *
 stage_order (const PfxStage *stage, guint channels)
 {
-  PfxNode *roots[2 * PFX_BLOCK_SIZE + 1] = { channels ? stage->gate : NULL };
+  PfxNode *roots[2 * PFX_BLOCK_SIZE + 1] = { channels ? stage->gate : nullptr };
 
   for (guint i = 0; i < PFX_BLOCK_SIZE; i++)
     if (channels >> i / 4 & 1) {
       roots[1 + 2 * i] = PFX_BLOCK_NODES (&stage->block)[i];
       roots[2 + 2 * i] = PFX_BLOCK_NODES (&stage->shortcut)[i];
     }
-  return pfx_graph_order (roots, G_N_ELEMENTS (roots), NULL, NULL);
+  return pfx_graph_order (roots, G_N_ELEMENTS (roots), nullptr, nullptr);
 }
 
 /* Returns whether a history was newly found to be read, which can make more of
  * an earlier or later stage needed. */
-static gboolean
+static bool
 mark_reads (const PfxPlan *plan, guint *read)
 {
-  gboolean again = FALSE;
+  bool again = false;
 
   for (guint s = plan->stages->len; s-- > 0;) {
     const PfxStage *stage = pfx_plan_stage (plan, s);
@@ -35,7 +35,7 @@ mark_reads (const PfxPlan *plan, guint *read)
       if (node->op != PFX_OP_CHANNEL)
         continue;
       const PfxPlanImage *image = pfx_plan_image (plan, node->index / 4);
-      gboolean is_history = image->role == PFX_ROLE_HISTORY;
+      bool is_history = image->role == PFX_ROLE_HISTORY;
       guint *channels = &read[is_history ? image->twin : node->index / 4];
       guint bit = 1u << node->index % 4;
 
@@ -46,7 +46,7 @@ mark_reads (const PfxPlan *plan, guint *read)
   return again;
 }
 
-static gboolean
+static bool
 is_own_sample (const PfxPlan *plan, const PfxStage *stage, const PfxNode *node,
     guint image)
 {
@@ -56,13 +56,13 @@ is_own_sample (const PfxPlan *plan, const PfxStage *stage, const PfxNode *node,
     if (stage->block.samples[channel][i / 2][i % 2] &&
         pfx_stage_reads_own_sample (
             plan, stage, node, image, channel, i / 2, i % 2))
-      return TRUE;
-  return FALSE;
+      return true;
+  return false;
 }
 
 /* Whether, from stage `first` on, `source` is read only by each block of that
  * stage, where it stores. */
-static gboolean
+static bool
 can_overwrite (const PfxPlan *plan, guint first, guint source)
 {
   for (guint s = first; s < plan->stages->len; s++) {
@@ -74,13 +74,13 @@ can_overwrite (const PfxPlan *plan, guint first, guint source)
 
       if (pfx_op_reads_image (node->op) && node->args[0]->index / 4 == source &&
           (s > first || !is_own_sample (plan, stage, node, source)))
-        return FALSE;
+        return false;
     }
   }
-  return TRUE;
+  return true;
 }
 
-static gboolean
+static bool
 changes_nothing (const PfxPlan *plan, const PfxStage *stage)
 {
   for (gint i = 0; i < PFX_BLOCK_SIZE; i++) {
@@ -89,9 +89,9 @@ changes_nothing (const PfxPlan *plan, const PfxStage *stage)
     if (node &&
         !pfx_stage_reads_own_sample (
             plan, stage, node, PFX_INPUT_IMAGE, i / 4, i / 2 % 2, i % 2))
-      return FALSE;
+      return false;
   }
-  return TRUE;
+  return true;
 }
 
 static void
@@ -102,8 +102,8 @@ drop_unread (PfxPlan *plan, PfxStage *stage, guint read)
   for (guint i = 0; i < PFX_BLOCK_SIZE; i++) {
     if (read >> i / 4 & 1)
       continue;
-    PFX_BLOCK_NODES (&stage->block)[i] = NULL;
-    PFX_BLOCK_NODES (&stage->shortcut)[i] = NULL;
+    PFX_BLOCK_NODES (&stage->block)[i] = nullptr;
+    PFX_BLOCK_NODES (&stage->shortcut)[i] = nullptr;
     image->layout.channels[i / 4].size = 0;
   }
   if (image->twin)
@@ -114,7 +114,7 @@ void
 pfx_plan_prune (PfxPlan *plan)
 {
   g_autofree guint *read = g_new0 (guint, plan->images->len);
-  gboolean same_layout =
+  bool same_layout =
       pfx_layout_equal (&pfx_plan_image (plan, PFX_INPUT_IMAGE)->layout,
           &pfx_plan_image (plan, PFX_OUTPUT_IMAGE)->layout);
 

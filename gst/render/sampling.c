@@ -10,9 +10,9 @@
 /* The widest footprints that are filtered in one step. Rows are cheaper to
  * skip through than columns. */
 static const gint max_footprint[2] = { 4, 8 };
-#define MAX_TAPS 9
-#define MAX_STRIDE 16
-#define MAX_LEVELS 14
+constexpr gint MAX_TAPS = 9;
+constexpr gint MAX_STRIDE = 16;
+constexpr gint MAX_LEVELS = 14;
 
 /* One coordinate of a read, in texels. */
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
   PfxNode *weights[MAX_TAPS];
 } Taps;
 
-static gboolean
+static bool
 holds (PfxGraph *graph, PfxNode *condition)
 {
   return pfx_decide (graph, condition) == PFX_ALWAYS;
@@ -85,7 +85,7 @@ locate (PfxBuilder *b, const PfxPlace *place, const PfxPicture *picture,
   set_rest (graph, &c, pfx_affine_join (graph, &affine, (gint) axis));
 
   /* A field's pixels are no taller than the frame's. */
-  gboolean skips_rows = axis == 1 && b->field != PFX_WHOLE_FRAME &&
+  bool skips_rows = axis == 1 && b->field != PFX_WHOLE_FRAME &&
       place->grid->frame_shaped && !picture->grid.frame_shaped;
   PfxNode *footprint = snap (graph,
       pfx_affine (graph, pfx_op (graph, ABS, c.slope),
@@ -101,7 +101,7 @@ locate (PfxBuilder *b, const PfxPlace *place, const PfxPicture *picture,
   return c;
 }
 
-static gboolean
+static bool
 is_whole (PfxGraph *graph, PfxNode *settled)
 {
   return pfx_alike (graph, settled, nearest (graph, settled));
@@ -184,7 +184,7 @@ tap_index (PfxGraph *graph, const Taps *taps, guint k, guint shift)
       graph, ADD, pfx_affine (graph, taps->position, stride, 0), offset);
 }
 
-static gboolean
+static bool
 is_same_along_row (const PfxNode *node)
 {
   return pfx_rate (node) <= PFX_RATE_ROW;
@@ -218,13 +218,13 @@ read_tap (PfxBuilder *b, PfxPicture *picture, guint c, guint flags,
         (PfxNode *[]){ source, taps[0].position, offset, y });
     PfxNode *unrolled = scan->op == PFX_OP_SCAN
         ? pfx_scan_unrolled (b, picture, c, scan)
-        : NULL;
+        : nullptr;
 
     return unrolled ? unrolled : scan;
   }
 
   PfxNode *x = tap_index (graph, &taps[0], column, channel->x_shift);
-  gboolean cacheable = is_same_along_row (y) && pfx_rate (x) == PFX_RATE_COLUMN;
+  bool cacheable = is_same_along_row (y) && pfx_rate (x) == PFX_RATE_COLUMN;
   return read_node (
       graph, cacheable ? PFX_OP_STRETCH : PFX_OP_FETCH, flags, source, x, y);
 }
@@ -252,7 +252,7 @@ add_weighted (PfxGraph *graph, PfxNode *sum, PfxNode *value, PfxNode *weight)
 static PfxNode *
 combine (PfxGraph *graph, const Taps *taps, PfxNode *const *values)
 {
-  PfxNode *sum = NULL;
+  PfxNode *sum = nullptr;
 
   if (taps->n == 2)
     return pfx_op (graph, LERP, values[0], values[1], taps->weights[1]);
@@ -275,10 +275,10 @@ filter_channel (PfxBuilder *b, PfxPicture *picture, guint c, PfxSampling how,
 
   Taps taps[2] = { find_taps (graph, &at[0], how),
     find_taps (graph, &at[1], how) };
-  gboolean linear = !(how & PFX_SAMPLING_POINT) && !at[0].footprint;
-  gboolean by_rows = is_same_along_row (at[1].at);
-  gboolean scans = by_rows && taps[0].stride && is_same_along_row (at[0].rest);
-  gboolean stretches = by_rows && !scans && linear &&
+  bool linear = !(how & PFX_SAMPLING_POINT) && !at[0].footprint;
+  bool by_rows = is_same_along_row (at[1].at);
+  bool scans = by_rows && taps[0].stride && is_same_along_row (at[0].rest);
+  bool stretches = by_rows && !scans && linear &&
       (pfx_rate (at[0].at) == PFX_RATE_COLUMN || taps[1].n == 1);
 
   if (linear && !at[1].footprint && !scans && !stretches)
@@ -305,8 +305,8 @@ decode (PfxGraph *graph, const PfxPicture *picture, PfxNode *values[4])
         graph, values[c], picture->high - picture->low, picture->low);
 }
 
-/* Returns FALSE if there was one texel, whose alpha it left straight. */
-static gboolean
+/* Returns false if there was one texel, whose alpha it left straight. */
+static bool
 filter_premultiplied (PfxBuilder *b, PfxPicture *picture, PfxSampling how,
     const Coordinate at[2], PfxNode *rgba[4])
 {
@@ -314,7 +314,7 @@ filter_premultiplied (PfxBuilder *b, PfxPicture *picture, PfxSampling how,
   guint flags = how & PFX_SAMPLING_REPEAT ? PFX_READ_REPEATS : 0;
   Taps taps[2] = { find_taps (graph, &at[0], how),
     find_taps (graph, &at[1], how) };
-  gboolean single = taps[0].n == 1 && taps[1].n == 1;
+  bool single = taps[0].n == 1 && taps[1].n == 1;
   PfxNode *rows[4][MAX_TAPS], *columns[4][MAX_TAPS];
 
   for (guint row = 0; row < taps[1].n; row++) {
@@ -358,7 +358,7 @@ reduced (PfxBuilder *b, PfxPicture *source, const gint factors[2])
   picture->like_frame = source->layout.model == PFX_MODEL_YUV;
   picture->alpha = source->alpha ? PFX_ALPHA_PREMULTIPLIED : PFX_ALPHA_IGNORED;
   pfx_picture_read (b, source, PFX_SAMPLING_CLAMP,
-      (PfxNode *[]){ b->uv[0], b->uv[1], NULL }, rgba);
+      (PfxNode *[]){ b->uv[0], b->uv[1], nullptr }, rgba);
   pfx_picture_set_pattern (b, picture, rgba);
   return picture;
 }
@@ -401,7 +401,7 @@ at_block_centre (
 }
 
 /* Returns whether the result is premultiplied. */
-static gboolean
+static bool
 filter (PfxBuilder *b, PfxPlace *place, PfxPicture *picture, PfxSampling how,
     PfxNode *const uv[2], PfxNode *rgba[4])
 {
@@ -415,7 +415,7 @@ filter (PfxBuilder *b, PfxPlace *place, PfxPicture *picture, PfxSampling how,
 
     at[i] = locate (b, place, picture, how, i, uv[i]);
     if (size == 1)
-      at[i].footprint = NULL;
+      at[i].footprint = nullptr;
     factors[i] =
         place->reduces == picture ? 1 : reduction_for (graph, &at[i], i, size);
   }
@@ -428,7 +428,7 @@ filter (PfxBuilder *b, PfxPlace *place, PfxPicture *picture, PfxSampling how,
     at[i] = (Coordinate){ at[i].position,
       pfx_op (graph, SELECT, place->wanted, at[i].at, pfx_float (graph, 0)) };
 
-  gboolean straight = picture->alpha == PFX_ALPHA_STRAIGHT;
+  bool straight = picture->alpha == PFX_ALPHA_STRAIGHT;
   if (factors[0] > 1 || factors[1] > 1 ||
       (straight && !(how & PFX_SAMPLING_POINT) &&
           (pfx_is_live (uv[0]) || pfx_is_live (uv[1]))))
@@ -439,7 +439,7 @@ filter (PfxBuilder *b, PfxPlace *place, PfxPicture *picture, PfxSampling how,
   Coordinate centres[2] = { at_block_centre (graph, place, at[0], 0),
     at_block_centre (graph, place, at[1], 1) };
   for (guint c = 0; c < 4; c++) {
-    gboolean chroma = picture->like_frame && !picture->is_texture &&
+    bool chroma = picture->like_frame && !picture->is_texture &&
         picture->layout.model == PFX_MODEL_YUV && (c == 1 || c == 2);
     rgba[c] = filter_channel (b, picture, c, how, chroma ? centres : at);
   }
@@ -480,7 +480,7 @@ filter_levels (PfxBuilder *b, PfxPlace *place, PfxPicture *picture,
       place->wanted = pfx_op (graph, LT, pfx_float (graph, 0), weight);
     if (!filter (b, place, picture, how, at, texel) && picture->alpha)
       premultiply (graph, texel);
-    place->wanted = NULL;
+    place->wanted = nullptr;
     for (guint c = 0; c < 4; c++)
       rgba[c] = add_weighted (graph, rgba[c], texel[c], weight);
   }
@@ -491,7 +491,7 @@ pfx_sample (PfxBuilder *b, PfxPlace *place, PfxPicture *picture,
     PfxSampling how, PfxNode *const at[3], PfxNode *rgba[4])
 {
   PfxGraph *graph = b->graph;
-  gboolean premultiplied = picture->alpha != PFX_ALPHA_IGNORED;
+  bool premultiplied = picture->alpha != PFX_ALPHA_IGNORED;
 
   if (!picture->stored && !picture->must_store && !picture->reduces) {
     pfx_picture_draw (b, place, picture, rgba);

@@ -27,7 +27,7 @@ typedef struct {
   PfxLayout input;
   PfxLayout output; /* the same size; differs only after tone mapping */
   double pixel_aspect; /* width over height */
-  gboolean interlaced; /* this frame's rows are two fields */
+  bool interlaced; /* this frame's rows are two fields */
   double peak_nits; /* from HDR metadata, or 0 */
   double duration; /* seconds, for a frame with none before it */
   const PfxLayer *layers; /* in the order of application */

@@ -19,7 +19,7 @@ fold_floor (PfxNode *node, PfxNode *const *args, gpointer data)
 
   return node->op == PFX_OP_FLOOR
       ? pfx_affine_floor (b->graph, b->coordinates, args[0])
-      : NULL;
+      : nullptr;
 }
 
 static guint
@@ -34,8 +34,9 @@ count_readers (Sharing *s, PfxBlock *block)
   g_hash_table_remove_all (s->readers);
   for (guint pixel = 0; pixel < 4; pixel++) {
     PfxNode **rgba = PFX_BLOCK_NODES (block) + pixel;
-    g_autoptr (GPtrArray) order = pfx_graph_order (
-        (PfxNode *[]){ rgba[0], rgba[4], rgba[8], rgba[12] }, 4, NULL, NULL);
+    g_autoptr (GPtrArray) order =
+        pfx_graph_order ((PfxNode *[]){ rgba[0], rgba[4], rgba[8], rgba[12] },
+            4, nullptr, nullptr);
 
     for (guint i = 0; i < order->len; i++) {
       PfxNode *node = order->pdata[i];
@@ -53,19 +54,19 @@ mark_if_shared (PfxNode *node, PfxNode *const *args, gpointer data)
   const Sharing *s = data;
 
   if (readers_of (s, node) < s->n_pixels)
-    return NULL;
+    return nullptr;
   return pfx_node (s->b->graph, node->op, node->index | PFX_READ_SHARED, args);
 }
 
 void
 pfx_share_reads (PfxBuilder *b, PfxBlock *block)
 {
-  g_autoptr (GHashTable) readers = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) readers = g_hash_table_new (nullptr, nullptr);
   Sharing s = { b, readers, 0 };
   PfxNode **nodes = PFX_BLOCK_NODES (block);
 
   for (guint pixel = 0; pixel < 4; pixel++)
-    s.n_pixels += nodes[pixel] != NULL;
+    s.n_pixels += nodes[pixel] != nullptr;
   if (s.n_pixels > 1)
     count_readers (&s, block);
   if (g_hash_table_size (readers) == 0)

@@ -10,8 +10,8 @@
 
 /* What 16-bit codes stand for between fused effects: all that YUV decodes to,
  * and some room. */
-#define WIDE_LOW (-1.5)
-#define WIDE_HIGH 2.5
+constexpr double WIDE_LOW = -1.5;
+constexpr double WIDE_HIGH = 2.5;
 
 typedef struct {
   PfxBuilder *b;
@@ -59,7 +59,7 @@ draw_node (PfxNode *node, PfxNode *const *args, gpointer data)
     PfxWeight weight = { node, args[node->op == PFX_OP_LERP ? 2 : 0] };
     g_array_append_val (d->place->weights, weight);
   }
-  return NULL;
+  return nullptr;
 }
 
 void
@@ -101,7 +101,7 @@ draw_block (
   for (gint row = 0; row < stage->block_height; row++)
     for (gint column = 0; column < stage->block_width; column++) {
       g_autoptr (GHashTable) reads =
-          g_hash_table_new_full (NULL, NULL, NULL, g_free);
+          g_hash_table_new_full (nullptr, nullptr, nullptr, g_free);
       PfxPlace place = { &picture->grid, picture->reduces,
         { pfx_position (b->graph, PFX_OP_X, stage->columns),
             pfx_position (b->graph, PFX_OP_Y, stage->rows) },
@@ -154,7 +154,7 @@ encode_block (PfxGraph *graph, const PfxLayout *layout, double low, double high,
           graph, samples[4 * c], 1 / (high - low), -low / (high - low));
     pfx_color_encode (graph, layout, values);
     for (gsize c = 0; c < 4; c++)
-      samples[4 * c] = layout->channels[c].size ? values[c] : NULL;
+      samples[4 * c] = layout->channels[c].size ? values[c] : nullptr;
   }
 
   for (guint c = 0; c < 4; c++) {
@@ -172,8 +172,8 @@ encode_block (PfxGraph *graph, const PfxLayout *layout, double low, double high,
 
 /* Simplifies, and keeps each sample to what its channel can hold. */
 static void
-finish_block (PfxGraph *graph, const PfxLayout *layout, gboolean persistent,
-    PfxBlock *block)
+finish_block (
+    PfxGraph *graph, const PfxLayout *layout, bool persistent, PfxBlock *block)
 {
   PfxBlock raw = *block;
 
@@ -202,16 +202,16 @@ finish_block (PfxGraph *graph, const PfxLayout *layout, gboolean persistent,
   }
 }
 
-static gboolean
+static bool
 only_copies (const PfxBlock *block)
 {
   for (guint i = 0; i < PFX_BLOCK_SIZE; i++) {
     const PfxNode *sample = PFX_BLOCK_NODES (block)[i];
 
     if (sample && sample->op != PFX_OP_SCAN && !pfx_is_uniform (sample))
-      return FALSE;
+      return false;
   }
-  return TRUE;
+  return true;
 }
 
 static void
@@ -219,9 +219,9 @@ finish_stage (PfxBuilder *b, PfxStage *stage, const GArray *weights,
     const PfxLayout *layout, const PfxPicture *picture)
 {
   PfxGraph *graph = b->graph;
-  gboolean persistent = picture && picture->history;
+  bool persistent = picture && picture->history;
   double low = picture ? picture->low : 0, high = picture ? picture->high : 1;
-  PfxNode *touched = NULL;
+  PfxNode *touched = nullptr;
 
   pfx_find_gate (graph, weights, stage);
   pfx_share_reads (b, &stage->block);
@@ -236,7 +236,7 @@ finish_stage (PfxBuilder *b, PfxStage *stage, const GArray *weights,
       touched = stage->gate;
     } else if (stage->dithered) {
       stage->shortcut = plain;
-      pfx_dither (graph, stage, NULL, &stage->shortcut);
+      pfx_dither (graph, stage, nullptr, &stage->shortcut);
       finish_block (graph, layout, persistent, &stage->shortcut);
     }
   }
@@ -248,19 +248,19 @@ finish_stage (PfxBuilder *b, PfxStage *stage, const GArray *weights,
   if (stage->gate &&
       4 * pfx_count_live (&stage->shortcut) >=
           3 * pfx_count_live (&stage->block)) {
-    stage->gate = NULL;
-    stage->shortcut = (PfxBlock){ 0 };
+    stage->gate = nullptr;
+    stage->shortcut = (PfxBlock){};
   }
 }
 
-static gboolean
+static bool
 block_within (PfxGraph *graph, const PfxBlock *block, double low, double high)
 {
   for (guint i = 0; i < PFX_BLOCK_SIZE; i++)
     if (PFX_BLOCK_NODES (block)[i] &&
         !pfx_within (graph, PFX_BLOCK_NODES (block)[i], low, high))
-      return FALSE;
-  return TRUE;
+      return false;
+  return true;
 }
 
 /* Between fused effects, 16 bits carry a frame with half the traffic. */
@@ -277,7 +277,7 @@ narrow_storage (PfxBuilder *b, PfxPicture *picture, const PfxBlock *block)
     picture->high = WIDE_HIGH;
   }
   /* A gather then loads four channels as two words. */
-  gboolean in_pairs = picture->is_gathered && b->scene->input.has_alpha;
+  bool in_pairs = picture->is_gathered && b->scene->input.has_alpha;
   for (guint c = 0; c < 4; c++)
     picture->layout.channels[c] = in_pairs
         ? (PfxChannel){ 2, 16, .plane = c & 2, .offset = 2 * (c & 1),
@@ -317,7 +317,7 @@ stored_channel (
     return pfx_computed_channel (
         b->graph, 4 * stage->image + c, deps, contents, n);
   return pfx_channel (b->graph, 4 * stage->image + c, deps,
-      (PfxRange){ 0, G_MAXUINT16, FALSE });
+      (PfxRange){ 0, G_MAXUINT16, false });
 }
 
 void
@@ -326,7 +326,7 @@ pfx_picture_store (PfxBuilder *b, PfxPicture *picture)
   if (picture->stored)
     return;
 
-  g_autoptr (GArray) weights = g_array_new (FALSE, FALSE, sizeof (PfxWeight));
+  g_autoptr (GArray) weights = g_array_new (false, false, sizeof (PfxWeight));
   picture->layout = pfx_picture_storage (b, picture);
   PfxStage stage = stage_new (b, &picture->grid, &picture->layout);
 
@@ -338,13 +338,13 @@ pfx_picture_store (PfxBuilder *b, PfxPicture *picture)
       (PfxPlanImage){ picture->history ? PFX_ROLE_PERSISTENT : PFX_ROLE_TARGET,
           picture->layout, picture->history ? picture->history->image : 0,
           .layer = picture->layer,
-          .name = picture->pass ? picture->pass->target : NULL });
+          .name = picture->pass ? picture->pass->target : nullptr });
   if (picture->history)
     pfx_plan_image (b->plan, picture->history->image)->twin = stage.image;
   for (guint c = 0; c < 4; c++)
     picture->channels[c] = stored_channel (b, picture, &stage, c);
   picture->image = stage.image;
-  picture->stored = TRUE;
+  picture->stored = true;
   g_array_append_val (b->plan->stages, stage);
 }
 
@@ -368,7 +368,7 @@ pfx_build_output (PfxBuilder *b, PfxPicture *picture)
 {
   const PfxPicture *input = b->pictures->pdata[0];
   PfxLayout layout = pfx_plan_image (b->plan, PFX_OUTPUT_IMAGE)->layout;
-  g_autoptr (GArray) weights = g_array_new (FALSE, FALSE, sizeof (PfxWeight));
+  g_autoptr (GArray) weights = g_array_new (false, false, sizeof (PfxWeight));
   PfxStage stage = stage_new (b, &picture->grid, &layout);
 
   for (guint i = 0; i < b->pictures->len; i++)
@@ -378,7 +378,7 @@ pfx_build_output (PfxBuilder *b, PfxPicture *picture)
   stage.image = PFX_OUTPUT_IMAGE;
   stage.dithered = b->dithers && layout.channels[0].depth == 8;
   draw_block (b, picture, &stage, weights);
-  finish_stage (b, &stage, weights, &layout, NULL);
+  finish_stage (b, &stage, weights, &layout, nullptr);
   if (!layout.has_alpha && input->channels[PFX_ALPHA] &&
       pfx_layout_equal (&layout, &input->layout))
     keep_padding (b, input, &stage);

@@ -19,7 +19,7 @@ table_channel (PfxBuilder *b, PfxPlanImage wanted, guint channel)
   if (index == b->plan->images->len)
     pfx_builder_add_image (b, wanted);
   return pfx_channel (b->graph, 4 * index + channel, 0,
-      (PfxRange){ -PFX_TARGET_LIMIT, PFX_TARGET_LIMIT, FALSE });
+      (PfxRange){ -PFX_TARGET_LIMIT, PFX_TARGET_LIMIT, false });
 }
 
 static void
@@ -62,7 +62,7 @@ pfx_read_lut (PfxBuilder *b, guint layer, guint property, PfxSampling how,
   if (!lut)
     return;
   apply_table (b, image, &lut->curves, how, rgba);
-  image.is_cube = TRUE;
+  image.is_cube = true;
   apply_table (
       b, image, &lut->cube, lut->curves.image ? PFX_SAMPLING_LUT : how, rgba);
 }

@@ -7,11 +7,11 @@
 #include "render/builder.h"
 
 /* Floats within this are kept in 16 bits, with an error under 1e-4. */
-#define NARROW_LIMIT 4.0
-#define NARROW_GAIN (G_MAXUINT16 / (2 * NARROW_LIMIT))
-#define MAX_STRIDE 2
+constexpr double NARROW_LIMIT = 4.0;
+constexpr double NARROW_GAIN = G_MAXUINT16 / (2 * NARROW_LIMIT);
+constexpr gint MAX_STRIDE = 2;
 
-static gboolean
+static bool
 narrows (PfxBuilder *b, const PfxPicture *picture, guint c)
 {
   return picture->layout.channels[c].size == sizeof (float) &&
@@ -40,7 +40,7 @@ add_stage (PfxBuilder *b, PfxPicture *picture, gint stride, gint columns)
     if (!source || pfx_is_uniform (source))
       continue;
     PfxNode *sample = pfx_node (graph, PFX_OP_FETCH, PFX_READ_REPEATS,
-        (PfxNode *[]){ source, x, pfx_op (graph, FLOOR, row), NULL });
+        (PfxNode *[]){ source, x, pfx_op (graph, FLOOR, row), nullptr });
     PfxChannel given = picture->layout.channels[c];
     if (narrows (b, picture, c)) {
       given = (PfxChannel){ 2, 16 };
@@ -84,7 +84,7 @@ pfx_scan_unrolled (
       tile->width > frame_width / 2 || tile->height > b->scene->input.height ||
       frame_width + tile->width > PFX_MAX_SIDE ||
       tile->height * stride > PFX_MAX_SIDE)
-    return NULL;
+    return nullptr;
   if (!picture->unrolled[stride - 1][c])
     add_stage (b, picture, stride, (frame_width + tile->width) / stride + 1);
 

@@ -110,8 +110,8 @@ assert_spellings_agree (void)
   static const char *const texts[] = {
     "LUT_1D_SIZE 2\n0 0.5 -0.25\n1 12.5 0.1\n",
     "LUT_1D_SIZE 2\r0 0.5 -0.25\r1 12.5 0.1\r",
-    "\xef\xbb\xbfTITLE My look, caf\xe9\r\n\r\n\tlut_1d_size\t2 # two\r\n"
-    "0e0\t5E-1\t-.25\r\n# 1 2 3\r\n  +1. 1.25e+1 0.100000000000000000001",
+    ("\xef\xbb\xbfTITLE My look, caf\xe9\r\n\r\n\tlut_1d_size\t2 # two\r\n"
+     "0e0\t5E-1\t-.25\r\n# 1 2 3\r\n  +1. 1.25e+1 0.100000000000000000001"),
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (texts); i++) {
@@ -138,7 +138,7 @@ static void
 assert_refused (const char *text, const char *cause)
 {
   const char *path = scratch_file ("bad.cube", text, -1);
-  g_autoptr (GError) error = NULL;
+  g_autoptr (GError) error = nullptr;
 
   g_assert_null (pfx_lut_load (path, PFX_LUT_AUTO, &error));
   assert_blames (error, path, cause);
@@ -181,7 +181,7 @@ static void
 test_large_files_keep_their_lines (void)
 {
   for (gint shift = 1; shift <= 16; shift++) {
-    g_autoptr (GString) text = g_string_new (NULL);
+    g_autoptr (GString) text = g_string_new (nullptr);
 
     g_string_printf (text, "LUT_1D_SIZE %*d\r\n", shift + 5, PFX_LUT_MAX_CURVE);
     for (gint i = 0; i < PFX_LUT_MAX_CURVE; i++)
@@ -194,14 +194,14 @@ test_large_files_keep_their_lines (void)
   }
 }
 
-static gboolean
+static bool
 accepts (FILE *file)
 {
-  g_autoptr (GError) error = NULL;
+  g_autoptr (GError) error = nullptr;
   g_autoptr (PfxLut) lut = pfx_cube_read (file, &error);
 
-  g_assert_true ((lut == NULL) == (error != NULL));
-  return lut != NULL;
+  g_assert_true ((lut == nullptr) == (error != nullptr));
+  return lut != nullptr;
 }
 
 static void
@@ -248,7 +248,7 @@ test_real_files (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, NULL);
+  g_test_init (&argc, &argv, nullptr);
   g_test_add_func ("/cube/keywords", test_keywords);
   g_test_add_func ("/cube/spellings-agree", assert_spellings_agree);
   g_test_add_func ("/cube/locale-does-not-matter", test_locale_does_not_matter);

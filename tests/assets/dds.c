@@ -192,14 +192,14 @@ test_broken_files_are_refused (void)
   assert_texture_refused (scratch_file ("short.dds", "DDS |", -1), "truncated");
 }
 
-static gboolean
+static bool
 accepts (FILE *file)
 {
-  g_autoptr (GError) error = NULL;
+  g_autoptr (GError) error = nullptr;
   g_autoptr (PfxImage) image = pfx_dds_read (file, &error);
 
-  g_assert_true ((image == NULL) == (error != NULL));
-  return image != NULL;
+  g_assert_true ((image == nullptr) == (error != nullptr));
+  return image != nullptr;
 }
 
 static void
@@ -252,7 +252,7 @@ test_real_files (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, NULL);
+  g_test_init (&argc, &argv, nullptr);
   g_test_add_func ("/dds/blocks", test_blocks);
   g_test_add_func ("/dds/uncompressed", test_uncompressed);
   g_test_add_func ("/dds/sixteen-bits-are-kept", test_sixteen_bits_are_kept);

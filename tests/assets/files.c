@@ -18,8 +18,8 @@ remove_scratch (gpointer path)
 const char *
 scratch_path (const char *name)
 {
-  g_autofree char *folder = g_dir_make_tmp ("postfx-XXXXXX", NULL);
-  char *path = g_build_filename (folder, name, NULL);
+  g_autofree char *folder = g_dir_make_tmp ("postfx-XXXXXX", nullptr);
+  char *path = g_build_filename (folder, name, nullptr);
 
   g_assert_nonnull (folder);
   g_test_queue_destroy (remove_scratch, path);
@@ -31,7 +31,7 @@ scratch_file (const char *name, const void *data, gssize length)
 {
   const char *path = scratch_path (name);
 
-  g_assert_true (g_file_set_contents (path, data, length, NULL));
+  g_assert_true (g_file_set_contents (path, data, length, nullptr));
   return path;
 }
 
@@ -42,10 +42,10 @@ real_path (const char *name)
 
   if (!folder) {
     g_test_skip ("POSTFX_TEST_DATA is not set");
-    return NULL;
+    return nullptr;
   }
 
-  char *path = g_build_filename (folder, name, NULL);
+  char *path = g_build_filename (folder, name, nullptr);
   g_test_queue_free (path);
   return path;
 }
@@ -61,14 +61,14 @@ scratch_png (const char *name, gint width, gint height, guint samples,
     .stride = { width * samples * bits / 8 },
   };
 
-  g_assert_true (pfx_png_save (&image, NULL, path, NULL));
+  g_assert_true (pfx_png_save (&image, nullptr, path, nullptr));
   return path;
 }
 
 PfxImage *
 load_texture (const char *path)
 {
-  g_autoptr (GError) error = NULL;
+  g_autoptr (GError) error = nullptr;
   PfxImage *image = pfx_texture_load (path, &error);
 
   g_assert_no_error (error);
@@ -79,7 +79,7 @@ load_texture (const char *path)
 PfxLut *
 load_lut (const char *path, PfxLutLayout layout)
 {
-  g_autoptr (GError) error = NULL;
+  g_autoptr (GError) error = nullptr;
   PfxLut *lut = pfx_lut_load (path, layout, &error);
 
   g_assert_no_error (error);
@@ -100,7 +100,7 @@ assert_blames (const GError *error, const char *path, const char *cause)
 void
 assert_texture_refused (const char *path, const char *cause)
 {
-  g_autoptr (GError) error = NULL;
+  g_autoptr (GError) error = nullptr;
   g_autoptr (PfxImage) image = pfx_texture_load (path, &error);
 
   assert_blames (error, path, cause);
@@ -113,7 +113,7 @@ rgba_at (const PfxImage *image, gint x, gint y)
   guint32 pixel = 0;
 
   for (guint c = 0; c < 4; c++) {
-    gboolean is_absent = c == PFX_ALPHA && !image->layout.has_alpha;
+    bool is_absent = c == PFX_ALPHA && !image->layout.has_alpha;
     double value = is_absent ? 1 : pfx_packed_sample (image, x, y, c);
 
     pixel = pixel << 8 | lround (255 * value);
@@ -131,7 +131,7 @@ table_entry (const PfxLutTable *table, gint r, gint g, gint b)
 }
 
 void
-mutate (const void *valid, gsize length, gboolean (*accepts) (FILE *file))
+mutate (const void *valid, gsize length, bool (*accepts) (FILE *file))
 {
   enum {
     TRIES = 3000

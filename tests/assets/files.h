@@ -31,4 +31,4 @@ guint32 rgba_at (const PfxImage *image, gint x, gint y);
 const float *table_entry (const PfxLutTable *table, gint r, gint g, gint b);
 
 /* Feeds a reader seeded mutations of a valid file; some must pass, some not. */
-void mutate (const void *valid, gsize length, gboolean (*accepts) (FILE *file));
+void mutate (const void *valid, gsize length, bool (*accepts) (FILE *file));

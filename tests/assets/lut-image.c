@@ -129,7 +129,7 @@ test_one_size_two_layouts (void)
 static void
 assert_refused (const char *path, PfxLutLayout layout, const char *cause)
 {
-  g_autoptr (GError) error = NULL;
+  g_autoptr (GError) error = nullptr;
 
   g_assert_null (pfx_lut_load (path, layout, &error));
   assert_blames (error, path, cause);
@@ -138,7 +138,7 @@ assert_refused (const char *path, PfxLutLayout layout, const char *cause)
 static void
 test_doubt_and_misfits_are_errors (void)
 {
-  static const guint8 gray[35] = { 0 };
+  static const guint8 gray[35] = {};
   const char *square = draw (noise, HALD, 16, 64);
   g_autoptr (PfxLut) told = load_lut (square, PFX_LUT_HALD);
 
@@ -180,7 +180,7 @@ test_real_files (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, NULL);
+  g_test_init (&argc, &argv, nullptr);
   g_test_add_func ("/lut-image/layouts", test_layouts);
   g_test_add_func (
       "/lut-image/one-size-two-layouts", test_one_size_two_layouts);

@@ -27,7 +27,7 @@ static GByteArray *
 encode (const char *type, gint width, gint height)
 {
   g_autoptr (GdkPixbuf) pixbuf =
-      gdk_pixbuf_new (GDK_COLORSPACE_RGB, FALSE, 8, width, height);
+      gdk_pixbuf_new (GDK_COLORSPACE_RGB, false, 8, width, height);
   g_autoptr (GdkPixbuf) left =
       gdk_pixbuf_new_subpixbuf (pixbuf, 0, 0, width / 2, height);
   char *data;
@@ -35,8 +35,8 @@ encode (const char *type, gint width, gint height)
 
   gdk_pixbuf_fill (pixbuf, 0x000000ff);
   gdk_pixbuf_fill (left, 0xffffffff);
-  g_assert_true (
-      gdk_pixbuf_save_to_buffer (pixbuf, &data, &length, type, NULL, NULL));
+  g_assert_true (gdk_pixbuf_save_to_buffer (
+      pixbuf, &data, &length, type, nullptr, nullptr));
   return g_byte_array_new_take ((guint8 *) data, length);
 }
 
@@ -95,7 +95,7 @@ test_exif_turns_the_picture (void)
 }
 
 /* Skips the test if not. */
-static gboolean
+static bool
 has_loader (const char *name)
 {
   g_autoptr (GSList) formats = gdk_pixbuf_get_formats ();
@@ -104,10 +104,10 @@ has_loader (const char *name)
     g_autofree char *known = gdk_pixbuf_format_get_name (format->data);
 
     if (g_str_equal (known, name))
-      return TRUE;
+      return true;
   }
   g_test_skip ("gdk-pixbuf has no loader for this format");
-  return FALSE;
+  return false;
 }
 
 static PfxImage *
@@ -236,13 +236,13 @@ test_png_suite (void)
   if (!folder)
     return;
 
-  g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
+  g_autoptr (GDir) dir = g_dir_open (folder, 0, nullptr);
   guint n_files = 0;
   for (; (name = g_dir_read_name (dir)); n_files++) {
-    g_autofree char *path = g_build_filename (folder, name, NULL);
+    g_autofree char *path = g_build_filename (folder, name, nullptr);
     g_autoptr (PfxImage) image = load_texture (path);
-    g_autoptr (GdkPixbuf) plain = gdk_pixbuf_new_from_file (path, NULL);
-    g_autoptr (GdkPixbuf) other = gdk_pixbuf_add_alpha (plain, FALSE, 0, 0, 0);
+    g_autoptr (GdkPixbuf) plain = gdk_pixbuf_new_from_file (path, nullptr);
+    g_autoptr (GdkPixbuf) other = gdk_pixbuf_add_alpha (plain, false, 0, 0, 0);
     const guint8 *expected = gdk_pixbuf_read_pixels (other);
     gint width = gdk_pixbuf_get_width (other);
     gint bytes = g_str_has_suffix (name, "16.png") ? 2 : 1;
@@ -300,7 +300,7 @@ static void
 test_real_webp (void)
 {
   const char *path = real_path ("formats/alpha_rose.webp");
-  g_autofree char *data = NULL;
+  g_autofree char *data = nullptr;
   gsize length;
 
   if (!path || !has_loader ("webp"))
@@ -309,7 +309,7 @@ test_real_webp (void)
   g_autoptr (PfxImage) image = load_texture (path);
   g_assert_true (image->layout.has_alpha);
   g_assert_cmpint (image->layout.height, ==, 301);
-  g_assert_true (g_file_get_contents (path, &data, &length, NULL));
+  g_assert_true (g_file_get_contents (path, &data, &length, nullptr));
   assert_every_cut_refused (data, length);
 }
 
@@ -318,7 +318,7 @@ main (int argc, char **argv)
 {
   static const char *const types[] = { "png", "jpeg", "bmp", "tiff" };
 
-  g_test_init (&argc, &argv, NULL);
+  g_test_init (&argc, &argv, nullptr);
   g_test_add_func (
       "/texture/sixteen-bits-are-kept", test_sixteen_bits_are_kept);
   g_test_add_func (
@@ -330,8 +330,9 @@ main (int argc, char **argv)
       test_huge_drawings_are_drawn_small);
   for (guint i = 0; i < G_N_ELEMENTS (types); i++) {
     g_autofree char *limit =
-        g_strconcat ("/texture/size-limit/", types[i], NULL);
-    g_autofree char *cut = g_strconcat ("/texture/truncated/", types[i], NULL);
+        g_strconcat ("/texture/size-limit/", types[i], nullptr);
+    g_autofree char *cut =
+        g_strconcat ("/texture/truncated/", types[i], nullptr);
 
     g_test_add_data_func (limit, types[i], test_the_size_limit);
     g_test_add_data_func (cut, types[i], test_truncated);

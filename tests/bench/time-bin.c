@@ -36,11 +36,12 @@ usage_so_far (void)
 static double
 peak_mb (void)
 {
-  g_autofree char *status = NULL;
+  g_autofree char *status = nullptr;
 
-  if (!g_file_get_contents ("/proc/self/status", &status, NULL, NULL))
+  if (!g_file_get_contents ("/proc/self/status", &status, nullptr, nullptr))
     return 0;
-  return g_ascii_strtod (strstr (status, "VmHWM:") + strlen ("VmHWM:"), NULL) /
+  return g_ascii_strtod (
+             strstr (status, "VmHWM:") + strlen ("VmHWM:"), nullptr) /
       1024;
 }
 
@@ -52,7 +53,7 @@ start_pool (GstCaps *caps, gsize size)
 
   gst_buffer_pool_config_set_params (config, caps, size, RING, 0);
   gst_buffer_pool_set_config (pool, config);
-  gst_buffer_pool_set_active (pool, TRUE);
+  gst_buffer_pool_set_active (pool, true);
   return pool;
 }
 
@@ -79,17 +80,18 @@ time_frame (GstHarness *harness, GstBus *bus, GstBuffer *input)
 int
 main (int argc, char **argv)
 {
-  gboolean shared = FALSE;
+  gboolean shared = false;
   const GOptionEntry entries[] = {
     { "shared", 0, 0, G_OPTION_ARG_NONE, &shared,
-        "Hold a second reference to each buffer, as a tee does", NULL },
-    { NULL },
+        "Hold a second reference to each buffer, as a tee does", nullptr },
+    {},
   };
   BenchArguments given = bench_parse_arguments (argc, argv, entries);
   g_autoptr (GstBufferPool) pool = start_pool (given.caps, given.size);
   g_autoptr (GstBus) bus = gst_bus_new ();
   double started_ms = bench_now_ms (CLOCK_MONOTONIC), first_ms = 0;
-  GstHarness *harness = bench_start_chain (given.chain, given.caps, bus, NULL);
+  GstHarness *harness =
+      bench_start_chain (given.chain, given.caps, bus, nullptr);
 
   static double wall[MAX_FRAMES], cpu[MAX_FRAMES];
   double spent_ms = 0, page_faults = 0;
@@ -99,12 +101,12 @@ main (int argc, char **argv)
       i++) {
     GstBuffer *input;
 
-    gst_buffer_pool_acquire_buffer (pool, &input, NULL);
+    gst_buffer_pool_acquire_buffer (pool, &input, nullptr);
     gst_buffer_fill (input, 0, given.pixels, given.size);
     GST_BUFFER_PTS (input) = i * GST_SECOND / FPS;
     GST_BUFFER_DURATION (input) = GST_SECOND / FPS;
 
-    g_autoptr (GstBuffer) held = shared ? gst_buffer_ref (input) : NULL;
+    g_autoptr (GstBuffer) held = shared ? gst_buffer_ref (input) : nullptr;
     Usage frame = time_frame (harness, bus, input);
     if (i == 0)
       first_ms = bench_now_ms (CLOCK_MONOTONIC) - started_ms;

@@ -47,12 +47,12 @@ upload_inputs (Rig *rig, GstCaps *caps, const char *pixels, gsize size)
   gst_buffer_pool_config_add_option (
       config, GST_BUFFER_POOL_OPTION_GL_SYNC_META);
   gst_buffer_pool_set_config (pool, config);
-  gst_buffer_pool_set_active (pool, TRUE);
+  gst_buffer_pool_set_active (pool, true);
   for (guint i = 0; i < RING; i++) {
     GstBuffer **input = &rig->inputs[i];
     GstMapInfo map;
 
-    if (gst_buffer_pool_acquire_buffer (pool, input, NULL) != GST_FLOW_OK ||
+    if (gst_buffer_pool_acquire_buffer (pool, input, nullptr) != GST_FLOW_OK ||
         gst_buffer_fill (*input, 0, pixels, size) != size ||
         !gst_buffer_map (*input, &map, GST_MAP_READ | GST_MAP_GL))
       bench_fail ("cannot upload the frame");
@@ -84,7 +84,7 @@ time_batch (Rig *rig, guint n_frames)
 
   for (guint i = 0; i < n_frames; i++)
     push (rig);
-  gst_gl_context_thread_add (rig->context, finish, NULL);
+  gst_gl_context_thread_add (rig->context, finish, nullptr);
   return bench_now_ms (CLOCK_MONOTONIC) - start;
 }
 
@@ -101,14 +101,14 @@ time_frames (Rig *rig, guint per_batch)
 int
 main (int argc, char **argv)
 {
-  BenchArguments given = bench_parse_arguments (argc, argv, NULL);
+  BenchArguments given = bench_parse_arguments (argc, argv, nullptr);
   g_autoptr (GstGLDisplay) display = gst_gl_display_new ();
   g_autoptr (GstContext) offer =
-      gst_context_new (GST_GL_DISPLAY_CONTEXT_TYPE, TRUE);
+      gst_context_new (GST_GL_DISPLAY_CONTEXT_TYPE, true);
   Rig rig = { gst_gl_context_new (display), gst_bus_new () };
-  GError *error = NULL;
+  GError *error = nullptr;
 
-  if (!rig.context || !gst_gl_context_create (rig.context, NULL, &error))
+  if (!rig.context || !gst_gl_context_create (rig.context, nullptr, &error))
     bench_fail (error ? error->message : "there is no GL context");
   GST_OBJECT_LOCK (display);
   gst_gl_display_add_context (display, rig.context);
@@ -117,7 +117,8 @@ main (int argc, char **argv)
 
   gst_caps_set_features_simple (given.caps,
       gst_caps_features_from_string (GST_CAPS_FEATURE_MEMORY_GL_MEMORY));
-  gst_caps_set_simple (given.caps, "texture-target", G_TYPE_STRING, "2D", NULL);
+  gst_caps_set_simple (
+      given.caps, "texture-target", G_TYPE_STRING, "2D", nullptr);
   upload_inputs (&rig, given.caps, given.pixels, given.size);
   rig.harness = bench_start_chain (given.chain, given.caps, rig.bus, offer);
 
@@ -130,7 +131,7 @@ main (int argc, char **argv)
   printf ("{\"frame_ms\": %.5f, ", time_frames (&rig, per_batch));
   printf ("\"alone_ms\": %.5f, \"first_ms\": %.2f, ", time_frames (&rig, 1),
       first_ms);
-  gst_gl_context_thread_add (rig.context, print_renderer, NULL);
+  gst_gl_context_thread_add (rig.context, print_renderer, nullptr);
   printf ("}\n");
   gst_harness_teardown (rig.harness);
   return EXIT_SUCCESS;

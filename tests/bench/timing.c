@@ -37,10 +37,10 @@ void
 bench_fail_from_bus (GstBus *bus)
 {
   GstMessage *message = gst_bus_pop_filtered (bus, GST_MESSAGE_ERROR);
-  GError *error = NULL;
+  GError *error = nullptr;
 
   if (message)
-    gst_message_parse_error (message, &error, NULL);
+    gst_message_parse_error (message, &error, nullptr);
   bench_fail (error ? error->message : "the chain refused a frame");
 }
 
@@ -48,8 +48,8 @@ GstHarness *
 bench_start_chain (
     const char *chain, GstCaps *caps, GstBus *bus, GstContext *context)
 {
-  GError *error = NULL;
-  GstElement *bin = gst_parse_bin_from_description (chain, TRUE, &error);
+  GError *error = nullptr;
+  GstElement *bin = gst_parse_bin_from_description (chain, true, &error);
 
   if (error)
     bench_fail (error->message);
@@ -72,23 +72,23 @@ bench_parse_arguments (int argc, char **argv, const GOptionEntry *more)
   const GOptionEntry entries[] = {
     { "seconds", 0, 0, G_OPTION_ARG_DOUBLE, &given.seconds, "How long to time",
         "S" },
-    { NULL },
+    {},
   };
   g_autoptr (GOptionContext) options =
       g_option_context_new ("CAPS FRAME CHAIN");
   GstVideoInfo info;
 
-  g_option_context_add_main_entries (options, entries, NULL);
+  g_option_context_add_main_entries (options, entries, nullptr);
   if (more)
-    g_option_context_add_main_entries (options, more, NULL);
+    g_option_context_add_main_entries (options, more, nullptr);
   g_option_context_add_group (options, gst_init_get_option_group ());
-  if (!g_option_context_parse (options, &argc, &argv, NULL) || argc != 4)
-    bench_fail (g_option_context_get_help (options, TRUE, NULL));
+  if (!g_option_context_parse (options, &argc, &argv, nullptr) || argc != 4)
+    bench_fail (g_option_context_get_help (options, true, nullptr));
 
   given.caps = gst_caps_from_string (argv[1]);
   if (!given.caps || !gst_video_info_from_caps (&info, given.caps))
     bench_fail ("the caps are not fixed video caps");
-  if (!g_file_get_contents (argv[2], &given.pixels, &given.size, NULL) ||
+  if (!g_file_get_contents (argv[2], &given.pixels, &given.size, nullptr) ||
       given.size < info.size)
     bench_fail ("the frame file is missing or too short");
   given.size = info.size;

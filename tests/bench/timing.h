@@ -29,5 +29,5 @@ double bench_now_ms (clockid_t clock);
 /* Sorts the values. */
 double bench_median (double *values, guint count);
 
-void bench_fail (const char *why) G_GNUC_NORETURN;
-void bench_fail_from_bus (GstBus *bus) G_GNUC_NORETURN;
+[[noreturn]] void bench_fail (const char *why);
+[[noreturn]] void bench_fail_from_bus (GstBus *bus);

@@ -27,10 +27,10 @@ static void
 assert_streams (const char *name, const char *expected)
 {
   g_autoptr (GstDiscoverer) discoverer =
-      gst_discoverer_new (60 * GST_SECOND, NULL);
-  g_autofree char *uri = g_filename_to_uri (test_path (name), NULL, NULL);
+      gst_discoverer_new (60 * GST_SECOND, nullptr);
+  g_autofree char *uri = g_filename_to_uri (test_path (name), nullptr, nullptr);
   g_autoptr (GstDiscovererInfo) info =
-      gst_discoverer_discover_uri (discoverer, uri, NULL);
+      gst_discoverer_discover_uri (discoverer, uri, nullptr);
   g_autoptr (GPtrArray) found = g_ptr_array_new_with_free_func (g_free);
   g_auto (GStrv) wanted = g_strsplit (expected, ", ", -1);
   GList *streams = gst_discoverer_info_get_stream_list (info);
@@ -56,7 +56,8 @@ assert_streams (const char *name, const char *expected)
   gst_discoverer_stream_info_list_free (streams);
 
   for (char **stream = wanted; *stream; stream++) {
-    if (!g_ptr_array_find_with_equal_func (found, *stream, g_str_equal, NULL))
+    if (!g_ptr_array_find_with_equal_func (
+            found, *stream, g_str_equal, nullptr))
       g_error ("%s has no stream \"%s\"", name, *stream);
   }
   g_assert_cmpuint (found->len, ==, g_strv_length (wanted));
@@ -65,7 +66,7 @@ assert_streams (const char *name, const char *expected)
 static void
 assert_no_draft (void)
 {
-  g_autoptr (GDir) folder = g_dir_open (".", 0, NULL);
+  g_autoptr (GDir) folder = g_dir_open (".", 0, nullptr);
 
   for (const char *name; (name = g_dir_read_name (folder));)
     g_assert_false (g_str_has_suffix (name, ".part"));
@@ -74,9 +75,9 @@ assert_no_draft (void)
 static void
 assert_holds (const char *path, const char *expected)
 {
-  g_autofree char *text = NULL;
+  g_autofree char *text = nullptr;
 
-  g_assert_true (g_file_get_contents (path, &text, NULL, NULL));
+  g_assert_true (g_file_get_contents (path, &text, nullptr, nullptr));
   g_assert_cmpstr (text, ==, expected);
 }
 
@@ -197,10 +198,10 @@ mark_as_turned (const char *path)
     ONE = 0x10000
   };
   const gint32 turn[] = { 0, GINT32_TO_BE (ONE), 0, GINT32_TO_BE (-ONE), 0 };
-  g_autofree char *data = NULL;
+  g_autofree char *data = nullptr;
   gsize size, at = 0;
 
-  g_assert_true (g_file_get_contents (path, &data, &size, NULL));
+  g_assert_true (g_file_get_contents (path, &data, &size, nullptr));
   while (memcmp (data + at, "tkhd", 4) != 0)
     at++;
   memcpy (data + at + AT_MATRIX, turn, sizeof turn);
@@ -261,16 +262,16 @@ static void
 save_flat (const char *path, guint rgba)
 {
   g_autoptr (GdkPixbuf) pixbuf =
-      gdk_pixbuf_new (GDK_COLORSPACE_RGB, TRUE, 8, 33, 17);
+      gdk_pixbuf_new (GDK_COLORSPACE_RGB, true, 8, 33, 17);
 
   gdk_pixbuf_fill (pixbuf, rgba);
-  g_assert_true (gdk_pixbuf_save (pixbuf, path, "png", NULL, NULL));
+  g_assert_true (gdk_pixbuf_save (pixbuf, path, "png", nullptr, nullptr));
 }
 
 static void
 assert_picture (const char *path, guint rgb, guint alpha, guint tolerance)
 {
-  g_autoptr (GdkPixbuf) pixbuf = gdk_pixbuf_new_from_file (path, NULL);
+  g_autoptr (GdkPixbuf) pixbuf = gdk_pixbuf_new_from_file (path, nullptr);
   const guint8 *pixel = gdk_pixbuf_read_pixels (pixbuf);
 
   g_assert_cmpint (gdk_pixbuf_get_width (pixbuf), ==, 33);
@@ -309,9 +310,9 @@ test_sixteen_bit_pictures (void)
   PfxImage image = { .layout = pfx_layout_packed (1, 1, 3, 2),
     .data = { (guint8 *) codes } };
 
-  g_assert_true (pfx_png_save (&image, NULL, "deep.png", NULL));
+  g_assert_true (pfx_png_save (&image, nullptr, "deep.png", nullptr));
   command_run ("apply deep.png deep-out.png 'postfx multiply-color=0xff00ff'");
-  g_autoptr (PfxImage) result = pfx_texture_load ("deep-out.png", NULL);
+  g_autoptr (PfxImage) result = pfx_texture_load ("deep-out.png", nullptr);
   codes[1] = 0;
   g_assert_cmpmem (result->data[0], result->stride[0], codes, sizeof codes);
 }
@@ -333,18 +334,18 @@ test_nothing_is_overwritten_unasked (void)
   assert_no_draft ();
 }
 
-static gboolean
+static bool
 has_written_a_draft (void)
 {
-  g_autoptr (GDir) folder = g_dir_open (".", 0, NULL);
+  g_autoptr (GDir) folder = g_dir_open (".", 0, nullptr);
   GStatBuf status;
 
   for (const char *name; (name = g_dir_read_name (folder));) {
     if (g_str_has_suffix (name, ".part") && g_stat (name, &status) == 0 &&
         status.st_size > 0)
-      return TRUE;
+      return true;
   }
-  return FALSE;
+  return false;
 }
 
 static void
@@ -365,10 +366,10 @@ test_ctrl_c_leaves_nothing (void)
 static void
 test_faults_are_named (void)
 {
-  g_autofree char *video = NULL;
+  g_autofree char *video = nullptr;
   gsize size;
 
-  g_assert_true (g_file_get_contents ("in.mp4", &video, &size, NULL));
+  g_assert_true (g_file_get_contents ("in.mp4", &video, &size, nullptr));
   test_write_bytes ("cut.mp4", video, size / 2);
   test_write ("text.mp4", "not a video, whatever its name\n");
   make (TONE "format=S16LE ! wavenc ! filesink location=tone.wav");

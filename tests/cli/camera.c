@@ -32,7 +32,7 @@ static const char *source_description;
 static GstElement *
 create_element (GstDevice *device, const char *name)
 {
-  return gst_parse_bin_from_description (source_description, TRUE, NULL);
+  return gst_parse_bin_from_description (source_description, true, nullptr);
 }
 
 static void
@@ -50,18 +50,18 @@ static GstDevice *
 new_device (const char *name, const char *node, const char *modes)
 {
   g_autoptr (GstCaps) caps = gst_caps_from_string (modes);
-  g_autoptr (GstStructure) properties = gst_structure_new (
-      "properties", "device.path", G_TYPE_STRING, test_write (node, ""), NULL);
+  g_autoptr (GstStructure) properties = gst_structure_new ("properties",
+      "device.path", G_TYPE_STRING, test_write (node, ""), nullptr);
 
   return g_object_new (mock_device_get_type (), "display-name", name, "caps",
-      caps, "device-class", "Video/Source", "properties", properties, NULL);
+      caps, "device-class", "Video/Source", "properties", properties, nullptr);
 }
 
 static GList *
 probe (GstDeviceProvider *provider)
 {
-  return g_list_append (
-      g_list_append (NULL, new_device ("Loopback", "video0", "video/x-h264")),
+  return g_list_append (g_list_append (nullptr,
+                            new_device ("Loopback", "video0", "video/x-h264")),
       new_device ("Mock Webcam", "video1", MODES));
 }
 
@@ -88,18 +88,18 @@ film (const PfxCameraWish *wish, const char *source, GError **error)
   source_description = source;
   pfx_branch_add_camera (&branch, wish);
   GstPad *pad = branch.end;
-  pfx_branch_add (&branch, "fakesink", NULL);
+  pfx_branch_add (&branch, "fakesink", nullptr);
   return pfx_branch_finish (&branch, error) &&
           pfx_pipeline_set_state (pipeline, GST_STATE_PLAYING, error) &&
-          pfx_pipeline_wait (pipeline, GST_MESSAGE_EOS, NULL, NULL, error)
+          pfx_pipeline_wait (pipeline, GST_MESSAGE_EOS, nullptr, nullptr, error)
       ? gst_pad_get_current_caps (pad)
-      : NULL;
+      : nullptr;
 }
 
 static void
 assert_films (const PfxCameraWish *wish, const char *source)
 {
-  g_autoptr (GError) error = NULL;
+  g_autoptr (GError) error = nullptr;
   g_autoptr (GstCaps) caps = film (wish, source, &error);
   GstVideoInfo info;
 
@@ -114,36 +114,36 @@ assert_films (const PfxCameraWish *wish, const char *source)
 static void
 test_mjpeg_where_raw_is_slow (void)
 {
-  assert_films (&(PfxCameraWish){ "webcam", NULL, 320, 240 },
+  assert_films (&(PfxCameraWish){ "webcam", nullptr, 320, 240 },
       "videotestsrc num-buffers=3 ! jpegenc");
 }
 
 static void
 test_raw_where_it_is_as_good (void)
 {
-  assert_films (&(PfxCameraWish){ "video1", NULL, 160, 120 },
+  assert_films (&(PfxCameraWish){ "video1", nullptr, 160, 120 },
       "videotestsrc num-buffers=3");
 }
 
 static void
 test_the_output_is_not_filmed (void)
 {
-  assert_films (&(PfxCameraWish){ NULL, "video0", 160, 120 },
+  assert_films (&(PfxCameraWish){ nullptr, "video0", 160, 120 },
       "videotestsrc num-buffers=3");
 }
 
 static void
 test_faults_are_named (void)
 {
-  g_autoptr (GError) unknown = NULL;
-  g_autoptr (GError) coded = NULL;
+  g_autoptr (GError) unknown = nullptr;
+  g_autoptr (GError) coded = nullptr;
 
   g_assert_null (
-      film (&(PfxCameraWish){ "other", NULL, 160, 120 }, NULL, &unknown));
+      film (&(PfxCameraWish){ "other", nullptr, 160, 120 }, nullptr, &unknown));
   g_assert_true (g_pattern_match_simple (
       "*no camera called other*video1  Mock Webcam", unknown->message));
-  g_assert_null (
-      film (&(PfxCameraWish){ "Loopback", NULL, 160, 120 }, NULL, &coded));
+  g_assert_null (film (
+      &(PfxCameraWish){ "Loopback", nullptr, 160, 120 }, nullptr, &coded));
   g_assert_true (
       g_pattern_match_simple ("*neither raw video nor MJPEG", coded->message));
 }
@@ -160,7 +160,7 @@ main (int argc, char **argv)
     gst_plugin_feature_set_rank (item->data, GST_RANK_NONE);
   gst_plugin_feature_list_free (providers);
   gst_device_provider_register (
-      NULL, "mockprovider", GST_RANK_PRIMARY, mock_provider_get_type ());
+      nullptr, "mockprovider", GST_RANK_PRIMARY, mock_provider_get_type ());
 
   g_test_add_func (
       "/camera/mjpeg-where-raw-is-slow", test_mjpeg_where_raw_is_slow);

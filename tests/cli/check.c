@@ -47,15 +47,15 @@ test_list_shows_installed_files (void)
 
   test_write_shader ("mine/invert.shader", "", "", "", "c.rgb = 1 - c.rgb;");
   test_write ("mine/negative.stack", "# Like film\r\npostfxinvert\r\n");
-  g_setenv ("GST_POSTFX_PATH", test_path ("mine"), TRUE);
-  g_setenv ("GST_REGISTRY", test_path ("registry.bin"), TRUE);
+  g_setenv ("GST_POSTFX_PATH", test_path ("mine"), true);
+  g_setenv ("GST_REGISTRY", test_path ("registry.bin"), true);
   command_expect ("list", 0,
       "\n  postfx  +Lumin.*\n  postfxinvert .*Looks:.*\n  negative +Like "
       "film\n");
   command_run ("check negative");
-  g_setenv ("GST_POSTFX_PATH", "", TRUE);
+  g_setenv ("GST_POSTFX_PATH", "", true);
   if (registry)
-    g_setenv ("GST_REGISTRY", registry, TRUE);
+    g_setenv ("GST_REGISTRY", registry, true);
 }
 
 static void
@@ -76,11 +76,11 @@ test_a_missing_encoder_names_its_package (void)
       gst_registry_lookup_feature (gst_registry_get (), "x264enc");
   g_autoptr (PfxPipeline) pipeline = pfx_pipeline_new ();
   PfxBranch branch = { .pipeline = pipeline };
-  g_autoptr (GError) error = NULL;
+  g_autoptr (GError) error = nullptr;
 
   if (encoder)
     gst_registry_remove_feature (gst_registry_get (), encoder);
-  pfx_branch_add (&branch, "x264enc", NULL);
+  pfx_branch_add (&branch, "x264enc", nullptr);
   g_assert_false (pfx_branch_finish (&branch, &error));
   g_assert_true (g_pattern_match_simple (
       "*x264enc*gstreamer1.0-plugins-ugly", error->message));

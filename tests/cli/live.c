@@ -6,33 +6,33 @@
 
 #include <signal.h>
 
-static gboolean has_display;
+static bool has_display;
 
 static GSubprocess *
 start_display (void)
 {
   /* The time limit ends it, should the test abort. */
   GSubprocess *server = g_subprocess_new (
-      G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE, NULL,
-      "timeout", "900", "Xvfb", "-displayfd", "1", "-noreset", "-fbdir", ".",
-      "-screen", "0", "128x128x24", NULL);
+      G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE,
+      nullptr, "timeout", "900", "Xvfb", "-displayfd", "1", "-noreset",
+      "-fbdir", ".", "-screen", "0", "128x128x24", nullptr);
   g_autoptr (GDataInputStream) said =
       g_data_input_stream_new (g_subprocess_get_stdout_pipe (server));
   g_autofree char *number =
-      g_data_input_stream_read_line (said, NULL, NULL, NULL);
-  g_autofree char *display = g_strconcat (":", number, NULL);
+      g_data_input_stream_read_line (said, nullptr, nullptr, nullptr);
+  g_autofree char *display = g_strconcat (":", number, nullptr);
 
-  has_display = number != NULL;
-  g_setenv ("DISPLAY", display, TRUE);
+  has_display = number != nullptr;
+  g_setenv ("DISPLAY", display, true);
   g_unsetenv ("WAYLAND_DISPLAY");
   g_setenv ("GST_PLUGIN_FEATURE_RANK",
       "ximagesink:MAX,xvimagesink:NONE,glimagesink:NONE,"
       "kmssink:NONE,waylandsink:NONE,dfbvideosink:NONE,fbdevsink:NONE",
-      TRUE);
+      true);
   return server;
 }
 
-static gboolean
+static bool
 lacks_display (void)
 {
   if (!has_display)
@@ -50,10 +50,10 @@ screen_pixel (gsize x, gsize y)
     AT_N_COLOURS = 76,
     COLOUR_SIZE = 12
   };
-  g_autofree char *xwd = NULL;
+  g_autofree char *xwd = nullptr;
   guint32 pixel;
 
-  g_assert_true (g_file_get_contents ("Xvfb_screen0", &xwd, NULL, NULL));
+  g_assert_true (g_file_get_contents ("Xvfb_screen0", &xwd, nullptr, nullptr));
   memcpy (&pixel,
       xwd + GST_READ_UINT32_BE (xwd + AT_HEADER_SIZE) +
           COLOUR_SIZE * GST_READ_UINT32_BE (xwd + AT_N_COLOURS) +
@@ -89,9 +89,9 @@ test_saving_changes_the_window (void)
   g_autoptr (GDataInputStream) said =
       g_data_input_stream_new (g_subprocess_get_stdout_pipe (process));
   g_filter_input_stream_set_close_base_stream (
-      G_FILTER_INPUT_STREAM (said), FALSE);
+      G_FILTER_INPUT_STREAM (said), false);
   g_autofree char *warning =
-      g_data_input_stream_read_line (said, NULL, NULL, NULL);
+      g_data_input_stream_read_line (said, nullptr, nullptr, nullptr);
   g_assert_true (
       g_pattern_match_simple ("postfx: warning: *live.stack:1:8: *", warning));
   wait_for_colour (process, 0xff0000);
@@ -132,7 +132,7 @@ test_faults_are_named (void)
   command_expect ("live --test --file a.mp4 ''", 2, "only one of");
   g_unsetenv ("DISPLAY");
   command_expect ("live --test ''", 1, "cannot open a window");
-  g_setenv ("DISPLAY", display, TRUE);
+  g_setenv ("DISPLAY", display, true);
 }
 
 int
@@ -147,6 +147,6 @@ main (int argc, char **argv)
   g_autoptr (GSubprocess) server = start_display ();
   int status = test_run ();
   g_subprocess_send_signal (server, SIGTERM);
-  g_subprocess_wait (server, NULL, NULL);
+  g_subprocess_wait (server, nullptr, nullptr);
   return status;
 }

@@ -30,7 +30,7 @@ code_top (const Trial *trial)
 static void
 leaf_gains (const Trial *trial, const Rig *rig, double gains[3])
 {
-  gboolean whole = trial->kind == FORMULA_INTEGER;
+  bool whole = trial->kind == FORMULA_INTEGER;
 
   gains[0] = whole ? 1 : 1.0 / rig->stage.columns;
   gains[1] = whole ? 1 : 1.0 / rig->stage.rows;
@@ -125,7 +125,7 @@ test_formulas (gconstpointer data)
         runs++;
       }
     }
-    narrow += strstr (rig->log->str, "16-bit") != NULL;
+    narrow += strstr (rig->log->str, "16-bit") != nullptr;
     split += g_regex_match_simple ("\\) .*\\) .*\\)", rig->log->str, 0, 0);
   }
 
@@ -143,7 +143,7 @@ test_jit_is_used (void)
   g_test_message (
       "ORC target: %s", pfx_jit_target () ? pfx_jit_target () : "none");
   g_assert_cmpint (
-      pfx_jit_target () == NULL, ==, g_getenv ("ORC_CODE") != NULL);
+      pfx_jit_target () == nullptr, ==, g_getenv ("ORC_CODE") != nullptr);
 }
 
 typedef struct {
@@ -162,7 +162,7 @@ test_function_accuracy (void)
 
   for (guint i = 0; i < G_N_ELEMENTS (bounds); i++) {
     g_autoptr (GRand) random = g_rand_new_with_seed (i);
-    PfxLayout layout = rig_layout (5000, 2, 4, 0, TRUE);
+    PfxLayout layout = rig_layout (5000, 2, 4, 0, true);
     g_autoptr (Rig) rig = rig_new (random, &layout, &layout);
     PfxNode *(*samples)[2][2] = rig->stage.block.samples;
     PfxNode *args[PFX_MAX_ARITY] = {
@@ -175,7 +175,7 @@ test_function_accuracy (void)
     samples[0][0][0] = args[0];
     samples[1][0][0] = args[1];
     samples[2][0][0] = pfx_node (rig->graph, bounds[i].op, 0, args);
-    rig_run (rig, NULL, 0);
+    rig_run (rig, nullptr, 0);
     for (gint x = 0; x < layout.width; x++) {
       double wanted = pfx_op_value (bounds[i].op,
           (double[PFX_MAX_ARITY]){ rig_sample (rig->output, 0, x, 0),
@@ -196,7 +196,7 @@ main (int argc, char **argv)
   static const Trial words = { FORMULA_PIECEWISE, 2, 10, 30, 1 };
   static const Trial mixed = { FORMULA_SMOOTH, 1, 8, 60, 1 };
 
-  g_test_init (&argc, &argv, NULL);
+  g_test_init (&argc, &argv, nullptr);
   g_test_add_func ("/arithmetic/jit-is-used-unless-refused", test_jit_is_used);
   g_test_add_data_func ("/arithmetic/floats", &smooth, test_formulas);
   g_test_add_data_func ("/arithmetic/integers", &integer, test_formulas);

@@ -42,15 +42,15 @@ random_layout (GRand *random)
 }
 
 static gint
-place (double position, gint count, gboolean repeats)
+place (double position, gint count, bool repeats)
 {
   return (gint) (repeats ? position - count * floor (position / count)
                          : CLAMP (position, 0, count - 1));
 }
 
 static double
-wanted_read (const PfxImage *image, guint c, gboolean in_pixels,
-    gboolean repeats, double x, double y)
+wanted_read (const PfxImage *image, guint c, bool in_pixels, bool repeats,
+    double x, double y)
 {
   const PfxLayout *layout = &image->layout;
   const PfxChannel *channel = &layout->channels[c];
@@ -80,7 +80,7 @@ whole (Rig *rig, PfxNode *node)
 /* Stores the position in channels 0 and 1, and two channels of the read after
  * them. */
 static void
-build_read (Rig *rig, GRand *random, PfxOp op, gboolean repeats, guint first)
+build_read (Rig *rig, GRand *random, PfxOp op, bool repeats, guint first)
 {
   PfxGraph *graph = rig->graph;
   guint stride = g_rand_int_range (random, 1, 5);
@@ -110,7 +110,8 @@ build_read (Rig *rig, GRand *random, PfxOp op, gboolean repeats, guint first)
     rig->stage.block.samples[2 + i][0][0] = op == PFX_OP_SCAN
         ? pfx_node (graph, op, repeats | stride << 1,
               (PfxNode *[]){ channel, rig->x, offset, y })
-        : pfx_node (graph, op, repeats, (PfxNode *[]){ channel, x, y, NULL });
+        : pfx_node (
+              graph, op, repeats, (PfxNode *[]){ channel, x, y, nullptr });
   }
 }
 
@@ -122,15 +123,15 @@ test_read (gconstpointer data)
   for (guint seed = 0; seed < 250; seed++) {
     g_autoptr (GRand) random = g_rand_new_with_seed (seed);
     PfxLayout frame =
-        rig_layout (g_rand_int_range (random, 1, 150), 6, 4, 0, TRUE);
+        rig_layout (g_rand_int_range (random, 1, 150), 6, 4, 0, true);
     PfxLayout texture = random_layout (random);
     g_autoptr (Rig) rig = rig_new (random, &frame, &texture);
-    gboolean repeats = g_rand_boolean (random);
+    bool repeats = g_rand_boolean (random);
     guint first = g_rand_int_range (random, 0, 2);
 
     g_test_message ("seed %u", seed);
     build_read (rig, random, op, repeats, first);
-    rig_run (rig, NULL, 0);
+    rig_run (rig, nullptr, 0);
     for (gint i = 0; i < 2 * frame.width * frame.height; i++) {
       gint x = i / 2 % frame.width, y = i / 2 / frame.width;
 
@@ -151,7 +152,7 @@ test_wild_positions_stay_inside (void)
 
   for (guint seed = 0; seed < 100; seed++) {
     g_autoptr (GRand) random = g_rand_new_with_seed (seed);
-    PfxLayout frame = rig_layout (40, 6, 4, 0, TRUE),
+    PfxLayout frame = rig_layout (40, 6, 4, 0, true),
               texture = random_layout (random);
     g_autoptr (Rig) rig = rig_new (random, &frame, &texture);
     PfxGraph *graph = rig->graph;
@@ -169,8 +170,8 @@ test_wild_positions_stay_inside (void)
                 (PfxNode *[]){ channel, rig->x, row, row })
           : pfx_node (graph, ops[i], seed % 2,
                 (PfxNode *[]){ channel, column,
-                    ops[i] == PFX_OP_STRETCH ? row : column, NULL });
-    rig_run (rig, NULL, 0);
+                    ops[i] == PFX_OP_STRETCH ? row : column, nullptr });
+    rig_run (rig, nullptr, 0);
     for (gint i = 0; i < 4 * 40 * 6; i++) {
       double value = rig_sample (rig->output, i % 4, i / 4 % 40, i / 160);
 
@@ -184,7 +185,7 @@ wanted_lookup (const PfxImage *cube, guint c, const double at[3])
 {
   gint side = cube->layout.width, cell[3];
   double fraction[3], before = 1, sum = 0;
-  gboolean walked[3] = { FALSE };
+  bool walked[3] = { false };
 
   for (guint i = 0; i < 3; i++) {
     cell[i] = (gint) CLAMP (floor (at[i]), 0, side - 2);
@@ -199,7 +200,7 @@ wanted_lookup (const PfxImage *cube, guint c, const double at[3])
     sum += (before - fraction[axis]) *
         rig_sample (cube, c, cell[0], cell[1] + side * cell[2]);
     before = fraction[axis];
-    walked[axis] = TRUE;
+    walked[axis] = true;
     cell[axis]++;
   }
   return sum + before * rig_sample (cube, c, cell[0], cell[1] + side * cell[2]);
@@ -210,8 +211,8 @@ test_lookup_is_tetrahedral (void)
 {
   for (gint side = 2; side < 7; side++) {
     g_autoptr (GRand) random = g_rand_new_with_seed (side);
-    PfxLayout frame = rig_layout (700, 1, 4, 0, TRUE);
-    PfxLayout cube = rig_layout (side, side * side, 4, 0, FALSE);
+    PfxLayout frame = rig_layout (700, 1, 4, 0, true);
+    PfxLayout cube = rig_layout (side, side * side, 4, 0, false);
     g_autoptr (Rig) rig = rig_new (random, &frame, &cube);
     PfxNode *at[3];
 
@@ -220,7 +221,7 @@ test_lookup_is_tetrahedral (void)
     for (guint c = 0; c < 3; c++)
       rig->stage.block.samples[c][0][0] = pfx_op (rig->graph, LOOKUP,
           rig_channel (rig, RIG_TEXTURE_IMAGE, c), at[0], at[1], at[2]);
-    rig_run (rig, NULL, 0);
+    rig_run (rig, nullptr, 0);
     for (gint x = 0; x < frame.width; x++) {
       double position[3];
 
@@ -236,7 +237,7 @@ test_lookup_is_tetrahedral (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, NULL);
+  g_test_init (&argc, &argv, nullptr);
   g_test_add_data_func (
       "/reads/scan", GINT_TO_POINTER (PFX_OP_SCAN), test_read);
   g_test_add_data_func (

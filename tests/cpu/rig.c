@@ -5,9 +5,9 @@
 #include <string.h>
 
 PfxLayout
-rig_layout (gint width, gint height, guint size, guint depth, gboolean planar)
+rig_layout (gint width, gint height, guint size, guint depth, bool planar)
 {
-  PfxLayout layout = { width, height, .has_alpha = TRUE };
+  PfxLayout layout = { width, height, .has_alpha = true };
 
   for (guint c = 0; c < 4; c++)
     layout.channels[c] = (PfxChannel){ size, depth, .plane = planar ? c : 0,
@@ -92,15 +92,15 @@ rig_new (GRand *random, const PfxLayout *frame, const PfxLayout *texture)
   rig->input = noise (random, frame);
   rig->output = noise (random, frame);
   rig->texture = noise (random, texture);
-  rig->log = g_string_new (NULL);
+  rig->log = g_string_new (nullptr);
 
   PfxPlanImage images[] = { { PFX_ROLE_INPUT, *frame },
     { PFX_ROLE_OUTPUT, *frame },
     { PFX_ROLE_TEXTURE, *texture, .texture = rig->texture } };
   rig->plan->images =
-      g_array_append_vals (g_array_new (FALSE, FALSE, sizeof images[0]), images,
+      g_array_append_vals (g_array_new (false, false, sizeof images[0]), images,
           G_N_ELEMENTS (images));
-  rig->plan->stages = g_array_new (FALSE, FALSE, sizeof (PfxStage));
+  rig->plan->stages = g_array_new (false, false, sizeof (PfxStage));
   return rig;
 }
 
@@ -112,7 +112,7 @@ rig_free (Rig *rig)
   pfx_image_unref (rig->input);
   pfx_image_unref (rig->output);
   pfx_image_unref (rig->texture);
-  g_string_free (rig->log, TRUE);
+  g_string_free (rig->log, true);
   g_free (rig);
 }
 
@@ -124,7 +124,7 @@ rig_channel (Rig *rig, guint image, guint channel)
 
   return pfx_channel (rig->graph, 4 * image + channel,
       image == PFX_INPUT_IMAGE ? PFX_ON_VIDEO | PFX_ON_DETAIL : 0,
-      (PfxRange){ 0, MAX ((1 << depth) - 1, 1), FALSE });
+      (PfxRange){ 0, MAX ((1 << depth) - 1, 1), false });
 }
 
 PfxNode *
@@ -135,7 +135,7 @@ rig_scan (Rig *rig, guint image, guint channel)
           pfx_float (rig->graph, 0), rig->y });
 }
 
-gboolean
+bool
 rig_run (Rig *rig, const double *inputs, guint n_inputs)
 {
   if (!rig->executor) {
@@ -146,12 +146,12 @@ rig_run (Rig *rig, const double *inputs, guint n_inputs)
     pfx_executor_switch (rig->executor, rig->plan);
   }
   if (!pfx_evaluation_set_values (rig->plan->evaluation, inputs))
-    return FALSE;
+    return false;
   pfx_evaluation_set_time (rig->plan->evaluation, inputs);
 
   PfxCrew *crew = pfx_crew_new ();
   rig->frame = (PfxFrame){ .crew = crew, .log = rig->log };
   pfx_executor_run (rig->executor, rig->input, rig->output);
   pfx_crew_free (crew);
-  return TRUE;
+  return true;
 }

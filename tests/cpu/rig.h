@@ -24,7 +24,7 @@ enum {
 
 /* Four channels of `size` bytes, in planes of their own or interleaved. */
 PfxLayout rig_layout (
-    gint width, gint height, guint size, guint depth, gboolean planar);
+    gint width, gint height, guint size, guint depth, bool planar);
 
 /* Floats are in 0..1. Rows are exactly as long as they must be. */
 Rig *rig_new (GRand *random, const PfxLayout *frame, const PfxLayout *texture);
@@ -36,6 +36,6 @@ PfxNode *rig_channel (Rig *rig, guint image, guint channel);
 PfxNode *rig_scan (Rig *rig, guint image, guint channel);
 
 /* Can be called again with new inputs; fails if they break a guard. */
-gboolean rig_run (Rig *rig, const double *inputs, guint n_inputs);
+bool rig_run (Rig *rig, const double *inputs, guint n_inputs);
 
 double rig_sample (const PfxImage *image, guint channel, gint x, gint y);

@@ -113,10 +113,11 @@ static void
 test_large_frames_agree_across_formats (void)
 {
   static const char *const formats[] = { "Y444", "I420", "YUY2" };
-  g_autoptr (TestFrame) first = NULL;
+  g_autoptr (TestFrame) first = nullptr;
 
   for (guint i = 0; i < G_N_ELEMENTS (formats); i++) {
-    g_autoptr (TestFrame) input = test_frame_new (formats[i], 202, 720, NULL);
+    g_autoptr (TestFrame) input =
+        test_frame_new (formats[i], 202, 720, nullptr);
 
     test_frame_fill (input, 20, 128, 128, 0);
     for (gint k = 0; k < 9 * 9; k++)

@@ -17,7 +17,7 @@ convolve (TestPicture *picture, gint axis, double sigma)
     bell[k] = exp (-k * k / (2 * sigma * sigma));
   for (gint i = 0; i < count; i++) {
     gint at = i / step % length;
-    double sum[3] = { 0 }, total = 0;
+    double sum[3] = {}, total = 0;
 
     for (gint k = MAX (-reach, -at); k <= MIN (reach, length - 1 - at); k++) {
       for (guint c = 0; c < 3; c++)
@@ -76,7 +76,7 @@ test_small_radii_are_exact (void)
 
   for (guint i = 0; i < 16; i++) {
     g_autoptr (TestFrame) input = test_frame_new (formats[i / 4], 97, 65,
-        i % 3 ? NULL : "pixel-aspect-ratio=(fraction)4/3");
+        i % 3 ? nullptr : "pixel-aspect-ratio=(fraction)4/3");
 
     test_frame_fill_random (input, i);
     g_autoptr (TestFrame) output = blur (input, sigmas[i % 4]);
@@ -129,7 +129,7 @@ test_a_line_has_one_peak (void)
   for (gint sigma = 1; sigma <= 81; sigma *= 3) {
     g_autoptr (TestFrame) output = blur (input, sigma);
     double peak = 1023 / (sqrt (2 * G_PI) * sigma);
-    gboolean falling = FALSE;
+    bool falling = false;
 
     for (gint x = 1; x < 901; x++) {
       gint rise = red_at (output, x, 99) - red_at (output, x - 1, 99);
@@ -151,7 +151,7 @@ test_flat_stays_flat (void)
 
   for (guint i = 0; i < 5 * 4; i++) {
     g_autoptr (TestFrame) input =
-        test_frame_new ("I420", sizes[i / 4][0], sizes[i / 4][1], NULL);
+        test_frame_new ("I420", sizes[i / 4][0], sizes[i / 4][1], nullptr);
 
     test_frame_fill (input, 240, 30, 220, 0);
     g_autoptr (TestFrame) output =
@@ -254,8 +254,8 @@ test_hidden_colours_stay_hidden (void)
 static void
 test_one_colour_stays_whatever_its_weights (void)
 {
-  g_autoptr (TestFrame) input = test_frame_new ("A420", 32, 32, NULL);
-  g_autoptr (TestFrame) opaque = test_frame_new ("I420", 32, 32, NULL);
+  g_autoptr (TestFrame) input = test_frame_new ("A420", 32, 32, nullptr);
+  g_autoptr (TestFrame) opaque = test_frame_new ("I420", 32, 32, nullptr);
   g_autoptr (TestFrame) mask = gray_frame (32, 32, 30);
 
   test_frame_fill (input, 120, 100, 160, 3);

@@ -4,7 +4,7 @@
 
 #include "shapes.h"
 
-#define SIDE 360
+constexpr gint SIDE = 360;
 
 /* The path of a depth map with one square in it. */
 static const char *
@@ -157,7 +157,7 @@ test_depth_is_decoded_and_holes_are_filled (void)
 static void
 test_stream_keeps_sixteen_bits (void)
 {
-  g_autoptr (TestFrame) depth = test_frame_new ("GRAY16_LE", 256, 16, NULL);
+  g_autoptr (TestFrame) depth = test_frame_new ("GRAY16_LE", 256, 16, nullptr);
   g_autoptr (GstElement) pipeline = test_pipeline_new (
       "videotestsrc ! video/x-raw,format=RGBA,width=256,height=16 ! "
       "postfxtexture name=t slot=depth-texture ! postfxdof show-depth=true "
@@ -171,12 +171,12 @@ test_stream_keeps_sixteen_bits (void)
   for (gint i = 0; i < 256 * 16; i++)
     test_frame_set (depth, 0, i % 256, i / 256, 2000 + i % 256);
   g_autoptr (GstBuffer) buffer = test_frame_to_buffer (depth, 0);
-  g_object_set (source, "caps", depth->caps, NULL);
+  g_object_set (source, "caps", depth->caps, nullptr);
   gst_element_set_state (pipeline, GST_STATE_PLAYING);
   g_signal_emit_by_name (source, "push-buffer", buffer, &flow);
   g_signal_emit_by_name (source, "end-of-stream", &flow);
 
-  g_autoptr (TestFrame) output = test_pipeline_pull (pipeline, NULL);
+  g_autoptr (TestFrame) output = test_pipeline_pull (pipeline, nullptr);
   for (gint x = 0; x < 256; x++)
     g_assert_cmpfloat_with_epsilon (red_at (output, x, 8), x, 1.5);
   gst_element_set_state (pipeline, GST_STATE_NULL);
@@ -187,7 +187,7 @@ static void
 test_png_keeps_sixteen_bits (void)
 {
   const char *folder = g_getenv ("POSTFX_TEST_DATA");
-  gboolean seen[256] = { FALSE };
+  bool seen[256] = { false };
   guint levels = 0;
 
   if (!folder) {
@@ -201,7 +201,7 @@ test_png_keeps_sixteen_bits (void)
       folder);
 
   for (gint i = 0; i < 741 * 500; i++)
-    seen[red_at (output, i % 741, i / 741)] = TRUE;
+    seen[red_at (output, i % 741, i / 741)] = true;
   for (guint i = 0; i < 256; i++)
     levels += seen[i];
   g_assert_cmpuint (levels, >, 240);
@@ -228,8 +228,8 @@ test_moving_highlight_keeps_its_brightness (void)
 static void
 test_flat_stays_flat_over_any_depth (void)
 {
-  g_autoptr (TestFrame) depth = test_frame_new ("RGBA", 23, 17, NULL);
-  g_autoptr (TestFrame) input = test_frame_new ("I420", 321, 241, NULL);
+  g_autoptr (TestFrame) depth = test_frame_new ("RGBA", 23, 17, nullptr);
+  g_autoptr (TestFrame) input = test_frame_new ("I420", 321, 241, nullptr);
 
   test_frame_fill_random (depth, 1);
   test_frame_fill (input, 240, 30, 220, 0);

@@ -5,10 +5,10 @@
 
 #include "formula.h"
 
-#define WIDTH 480
-#define HEIGHT 360
-#define N_PIXELS (WIDTH * HEIGHT)
-#define GRAY 128
+constexpr gint WIDTH = 480;
+constexpr gint HEIGHT = 360;
+constexpr gint N_PIXELS = WIDTH * HEIGHT;
+constexpr gint GRAY = 128;
 
 #define CLEAN_FILM \
   "postfxoldfilm sepia=0 contrast=1 flicker=0 weave=0 grain=0 scratches=0 " \
@@ -135,7 +135,7 @@ test_full_snow_hides_the_picture (void)
 static void
 test_noise_has_colour_only_when_asked (void)
 {
-  g_autoptr (TestFrame) input = test_frame_new ("Y444", WIDTH, HEIGHT, NULL);
+  g_autoptr (TestFrame) input = test_frame_new ("Y444", WIDTH, HEIGHT, nullptr);
 
   test_frame_fill (input, GRAY, GRAY, GRAY, 0);
   g_autoptr (TestFrame) gray = test_apply (input, "postfxnoise");
@@ -170,7 +170,7 @@ test_film_is_toned (void)
   g_autoptr (TestFrame) input = test_frame_new_random ("I420", "bt709");
 
   test_assert_formula (
-      input, CLEAN_FILM " sepia=1 contrast=1.5 saturation=0.25", tone, NULL);
+      input, CLEAN_FILM " sepia=1 contrast=1.5 saturation=0.25", tone, nullptr);
 }
 
 /* 203 nits are rolled off to a signal of 0.762, which is 194 in 8 bits. */
@@ -248,7 +248,7 @@ measure_marks (const char *settings)
   g_autoptr (TestFrame) input = new_gray (GRAY);
   g_autoptr (TestChain) chain = test_chain_new (CLEAN_FILM " %s", settings);
   g_autoptr (GHashTable) seen =
-      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, nullptr);
   guint lighter = 0, darker = 0;
 
   for (guint frame = 0; frame < N_FRAMES; frame++) {
@@ -317,7 +317,7 @@ test_night_vision_follows_the_formula (void)
 
   test_assert_formula (input,
       CLEAN_SCOPE " gain=3 color=0xff9900 scan-lines=0.5 line-spacing=0.1",
-      intensify, NULL);
+      intensify, nullptr);
 }
 
 static void

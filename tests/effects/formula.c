@@ -19,7 +19,7 @@ test_assert_formula (const TestFrame *input, const char *description,
 TestFrame *
 test_frame_new_random (const char *format, const char *colorimetry)
 {
-  g_autofree char *caps = g_strconcat ("colorimetry=", colorimetry, NULL);
+  g_autofree char *caps = g_strconcat ("colorimetry=", colorimetry, nullptr);
   TestFrame *frame = test_frame_new (format, 96, 54, caps);
 
   test_frame_fill_random (frame, 1);

@@ -6,7 +6,7 @@
 
 typedef struct {
   double brightness, saturation, contrast;
-  gboolean clamps;
+  bool clamps;
 } Balance;
 
 static void
@@ -27,9 +27,9 @@ balance (double rgb[3], double u, double v, gconstpointer data)
 static void
 test_it_clamps_only_when_it_can_overshoot (void)
 {
-  static const Balance cases[] = { { 1, 1.2, 1.2, TRUE }, { 1.5, 1, 1, TRUE },
-    { 0.7, 2, 3, TRUE }, { 1, 0.9, 0.9, FALSE }, { 1, 0, 1, FALSE },
-    { 0.5, 1, 1, FALSE }, { 1.1, 1.1, 0.5, FALSE } };
+  static const Balance cases[] = { { 1, 1.2, 1.2, true }, { 1.5, 1, 1, true },
+    { 0.7, 2, 3, true }, { 1, 0.9, 0.9, false }, { 1, 0, 1, false },
+    { 0.5, 1, 1, false }, { 1.1, 1.1, 0.5, false } };
   static const char *const formats[] = { "I420", "Y444_10LE" };
 
   for (guint i = 0; i < G_N_ELEMENTS (cases) * 2; i++) {
@@ -113,7 +113,7 @@ test_known_colours (void)
 static void
 balance_gray (const char *settings, double light[3])
 {
-  g_autoptr (TestFrame) input = test_frame_new ("RGBA64_LE", 16, 8, NULL);
+  g_autoptr (TestFrame) input = test_frame_new ("RGBA64_LE", 16, 8, nullptr);
 
   test_frame_fill (input, 32768, 32768, 32768, 65535);
   g_autoptr (TestFrame) output = test_apply (input, "postfxgrade %s", settings);
@@ -190,13 +190,13 @@ test_linear_light_has_an_inverse (void)
   g_autofree char *element = g_strconcat ("postfxshader location=",
       test_write_shader ("trip.shader", "", "\"Clamp\" = \"Off\"",
           "#include \"Color.cginc\"", "c.rgb = FromLinear (ToLinear (c.rgb))"),
-      NULL);
+      nullptr);
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
     g_autoptr (TestFrame) input =
         test_frame_new_random (cases[i][0], cases[i][1]);
 
-    test_assert_formula (input, element, unchanged, NULL);
+    test_assert_formula (input, element, unchanged, nullptr);
   }
 }
 

@@ -4,8 +4,8 @@
 
 #include "shapes.h"
 
-#define WIDTH 240
-#define HEIGHT 160
+constexpr gint WIDTH = 240;
+constexpr gint HEIGHT = 160;
 
 /* A ramp's value says where it was read, as bilinear filtering keeps ramps. */
 static void

@@ -63,12 +63,12 @@ test_cubes_are_tetrahedral_and_saturate (void)
   }
 
   g_autofree char *element = g_strconcat (
-      "postfxlut location=", test_write ("rough.cube", text->str), NULL);
+      "postfxlut location=", test_write ("rough.cube", text->str), nullptr);
   for (guint f = 0; f < G_N_ELEMENTS (formats); f++) {
     g_autoptr (TestFrame) input =
         test_frame_new_random (formats[f][0], formats[f][1]);
 
-    test_assert_formula (input, element, tetrahedral, NULL);
+    test_assert_formula (input, element, tetrahedral, nullptr);
   }
 }
 
@@ -138,9 +138,9 @@ test_a_bad_file_is_an_error_at_the_start (void)
 
 /* 64 points an axis in 512 x 512 pixels, which both layouts have. */
 static const char *
-write_identity (gboolean as_tiles)
+write_identity (bool as_tiles)
 {
-  g_autoptr (TestFrame) image = test_frame_new ("RGBA", 512, 512, NULL);
+  g_autoptr (TestFrame) image = test_frame_new ("RGBA", 512, 512, nullptr);
 
   for (gint i = 0; i < 512 * 512; i++) {
     gint at[4] = { i % 64, i / 64 % 64, i / 4096, 63 };
@@ -175,7 +175,7 @@ test_each_layout_has_its_identity (void)
 static void
 test_auto_says_when_it_cannot_tell (void)
 {
-  g_autoptr (TestFrame) image = test_frame_new ("RGBA", 64, 64, NULL);
+  g_autoptr (TestFrame) image = test_frame_new ("RGBA", 64, 64, nullptr);
 
   test_frame_fill_random (image, 3);
   test_expect_start_error ("*noise.png*layout*", "postfxlut location=%s",
@@ -215,7 +215,7 @@ test_real_files_read_right (void)
   }
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
     g_autofree char *path =
-        g_build_filename (data, "luts", cases[i].name, NULL);
+        g_build_filename (data, "luts", cases[i].name, nullptr);
 
     assert_maps (path, cases[i].from, cases[i].to);
   }

@@ -33,8 +33,8 @@ test_still_picture_has_no_residue (void)
   for (guint i = 0; i < G_N_ELEMENTS (formats); i++) {
     g_autoptr (TestChain) chain =
         test_chain_new ("postfxmotionblur duration=5");
-    g_autoptr (TestFrame) input = test_frame_new (formats[i], 33, 17, NULL);
-    g_autoptr (TestFrame) output = NULL;
+    g_autoptr (TestFrame) input = test_frame_new (formats[i], 33, 17, nullptr);
+    g_autoptr (TestFrame) output = nullptr;
 
     test_frame_fill_random (input, 1);
     test_frame_free (test_chain_push (chain, input, 0));
@@ -57,7 +57,7 @@ test_colours_count_by_their_alpha (void)
   for (guint i = 0; i < G_N_ELEMENTS (alphas); i++) {
     g_autoptr (TestChain) chain =
         test_chain_new ("postfxmotionblur duration=1");
-    g_autoptr (TestFrame) input = test_frame_new ("RGBA", 16, 8, NULL);
+    g_autoptr (TestFrame) input = test_frame_new ("RGBA", 16, 8, nullptr);
     double old = 0.1 * alphas[i];
 
     test_frame_fill (input, 255, 0, 0, alphas[i]);
@@ -84,7 +84,7 @@ test_new_caps_leave_no_ghost (void)
 
   for (guint i = 0; i < G_N_ELEMENTS (sizes); i++) {
     g_autoptr (TestFrame) input =
-        test_frame_new ("I420", sizes[i][0], sizes[i][1], NULL);
+        test_frame_new ("I420", sizes[i][0], sizes[i][1], nullptr);
 
     test_frame_fill (input, 30 + 80 * i, 100, 150, 0);
     g_autoptr (TestFrame) output = test_chain_push (chain, input, i / 25.0);
@@ -124,7 +124,7 @@ static void
 test_frames_without_times_do_not_freeze (void)
 {
   g_autoptr (TestChain) chain = test_chain_new ("postfxmotionblur");
-  g_autoptr (TestFrame) output = NULL;
+  g_autoptr (TestFrame) output = nullptr;
 
   for (guint i = 0; i < 30; i++) {
     g_autoptr (TestFrame) input = test_frame_new_flat (i ? 0x204060 : 0xffffff);
@@ -153,7 +153,7 @@ test_shared_input_and_a_pool_of_two (void)
 {
   g_autoptr (TestChain) chain = test_chain_new ("postfxmotionblur");
   GstBufferPool *pool = gst_video_buffer_pool_new ();
-  g_autoptr (GstBuffer) shown = NULL;
+  g_autoptr (GstBuffer) shown = nullptr;
 
   gst_pad_add_probe (chain->harness->sinkpad,
       GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, answer_with_pool, pool,

@@ -29,10 +29,11 @@ static GStrv
 read_lines (const char *uri)
 {
   g_autoptr (GFile) file = g_file_new_for_uri (uri);
-  g_autofree char *text = NULL;
+  g_autofree char *text = nullptr;
   const char *start;
 
-  g_assert_true (g_file_load_contents (file, NULL, &text, NULL, NULL, NULL));
+  g_assert_true (
+      g_file_load_contents (file, nullptr, &text, nullptr, nullptr, nullptr));
   start = strstr (text, "\n\n");
   g_assert_nonnull (start);
   return g_strsplit (start + 2, "\n", -1);
@@ -54,7 +55,7 @@ append_prose (GString *page, const char *uri)
 static void
 append_choices (GString *page, const PfxProperty *property)
 {
-  const char *initial = NULL;
+  const char *initial = nullptr;
 
   for (guint i = 0; i < property->n_choices; i++) {
     g_string_append_printf (
@@ -101,7 +102,7 @@ append_values (GString *page, const PfxProperty *property)
 static void
 append_effect (GString *index, GString *page, const PfxCatalogEntry *entry)
 {
-  g_autoptr (GError) error = NULL;
+  g_autoptr (GError) error = nullptr;
   g_autoptr (PfxEffect) effect = pfx_effect_load (entry->path, &error);
   const char *suffix = g_str_equal (entry->name, "postfx") ? "" : entry->name;
 
@@ -134,7 +135,7 @@ append_looks (GString *page)
       "| Look | What it is |\n|---|---|\n");
   for (guint i = 0; i < looks->len; i++) {
     const PfxCatalogEntry *look = looks->pdata[i];
-    g_auto (GStrv) lines = look->built_in ? read_lines (look->path) : NULL;
+    g_auto (GStrv) lines = look->built_in ? read_lines (look->path) : nullptr;
 
     if (lines)
       g_string_append_printf (
@@ -146,7 +147,7 @@ static char *
 make_page (void)
 {
   g_autoptr (GPtrArray) effects = pfx_catalog_list_effects ();
-  g_autoptr (GString) sections = g_string_new (NULL);
+  g_autoptr (GString) sections = g_string_new (nullptr);
   GString *page = g_string_new (introduction);
 
   for (guint i = 0; i < effects->len; i++)
@@ -154,16 +155,16 @@ make_page (void)
       append_effect (page, sections, effects->pdata[i]);
   g_string_append (page, sections->str);
   append_looks (page);
-  return g_string_free (page, FALSE);
+  return g_string_free (page, false);
 }
 
 static void
 test_is_up_to_date (gconstpointer path)
 {
   g_autofree char *wanted = make_page ();
-  g_autofree char *stored = NULL;
+  g_autofree char *stored = nullptr;
 
-  g_assert_true (g_file_get_contents (path, &stored, NULL, NULL));
+  g_assert_true (g_file_get_contents (path, &stored, nullptr, nullptr));
   if (!g_str_equal (stored, wanted))
     g_test_fail_printf ("docs/effects.md is stale; run: " COMMAND);
 }
@@ -171,12 +172,12 @@ test_is_up_to_date (gconstpointer path)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, NULL);
+  g_test_init (&argc, &argv, nullptr);
   g_assert_cmpint (argc, >, 1);
   if (g_strcmp0 (argv[2], "--write") == 0) {
     g_autofree char *page = make_page ();
 
-    g_assert_true (g_file_set_contents (argv[1], page, -1, NULL));
+    g_assert_true (g_file_set_contents (argv[1], page, -1, nullptr));
     return 0;
   }
   g_test_add_data_func ("/page/is-up-to-date", argv[1], test_is_up_to_date);

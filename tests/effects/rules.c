@@ -12,18 +12,18 @@
 #include <glib/gstdio.h>
 #include <math.h>
 
-#define MONTH (30 * 24 * 3600.0)
+constexpr double MONTH = 30 * 24 * 3600.0;
 #define DEEP_FORMAT "RGBA64_LE"
 
 typedef struct {
   const char *name;
   const char *active; /* settings that change the picture */
   const char *neutral; /* settings that do not, besides amount=0 */
-  gboolean is_grain; /* adds only what is too fine to match across sizes */
-  gboolean is_warp; /* moves alpha too, and its amount scales the warp */
+  bool is_grain; /* adds only what is too fine to match across sizes */
+  bool is_warp; /* moves alpha too, and its amount scales the warp */
 
   /* From the shader file. */
-  gboolean has_amount, has_history, needs_hdr;
+  bool has_amount, has_history, needs_hdr;
   const char *element;
 } Subject;
 
@@ -32,10 +32,10 @@ static const Subject settings[] = {
   { "blur", "", "radius=0" },
   { "dof", "aperture=0.04", "aperture=0" },
   { "grade", "contrast=1.2 saturation=1.3 exposure=-0.3 hue=20 gamma=1.1", "" },
-  { "lens", "", "distortion=0 aberration=0", .is_warp = TRUE },
+  { "lens", "", "distortion=0 aberration=0", .is_warp = true },
   { "lut", "location=look.cube", "" },
   { "motionblur", "", "duration=0" },
-  { "noise", "intensity=0.3", "intensity=0", .is_grain = TRUE },
+  { "noise", "intensity=0.3", "intensity=0", .is_grain = true },
   { "postfx", "luminosity-amount=0.6 add-color=0x1a0d00", "" },
   { "vignette", "", "size=2" },
 };
@@ -51,7 +51,7 @@ typedef struct {
 } Shape;
 
 static TestFrame *
-new_frame (Shape shape, gboolean is_hdr)
+new_frame (Shape shape, bool is_hdr)
 {
   const GstVideoFormatInfo *format =
       gst_video_format_get_info (gst_video_format_from_string (shape.format));
@@ -59,7 +59,7 @@ new_frame (Shape shape, gboolean is_hdr)
   const char *limited = is_hdr ? "bt2100-pq" : "bt709";
   g_autofree char *caps = g_strconcat ("colorimetry=",
       GST_VIDEO_FORMAT_INFO_IS_RGB (format) ? full_range : limited,
-      shape.more_caps ? "," : NULL, shape.more_caps, NULL);
+      shape.more_caps ? "," : nullptr, shape.more_caps, nullptr);
 
   return test_frame_new (shape.format, shape.width, shape.height, caps);
 }
@@ -67,7 +67,7 @@ new_frame (Shape shape, gboolean is_hdr)
 /* Waves of colour and a bright lamp, the same at any size and never out of
  * gamut. As PQ it stays under SDR white. */
 static TestFrame *
-paint_scene (Shape shape, gboolean is_hdr, double shift)
+paint_scene (Shape shape, bool is_hdr, double shift)
 {
   g_autoptr (TestFrame) blank = new_frame (shape, is_hdr);
   g_autoptr (TestPicture) picture = test_picture_decode (blank);
@@ -94,7 +94,7 @@ paint_scene (Shape shape, gboolean is_hdr, double shift)
 
 /* A copy. Painting large scenes for every effect would be most of the time. */
 static TestFrame *
-draw_scene (Shape shape, gboolean is_hdr, double shift)
+draw_scene (Shape shape, bool is_hdr, double shift)
 {
   static GData *painted;
   TestFrame *frame = new_frame (shape, is_hdr);
@@ -225,7 +225,7 @@ test_amount_is_applied_last (const Subject *subject)
 }
 
 static TestFrame *
-deepen (const TestFrame *frame, gboolean is_hdr)
+deepen (const TestFrame *frame, bool is_hdr)
 {
   g_autoptr (TestPicture) picture = test_picture_decode (frame);
   g_autoptr (TestFrame) blank = new_frame (
@@ -254,7 +254,7 @@ static void
 test_formats_agree (const Subject *subject)
 {
   static const char *const kinds[] = { "I420", "NV12", "YUY2", "AYUV", "GRAY8",
-    "BGRx", "RGB", "P010_10LE", "Y444_10LE", NULL };
+    "BGRx", "RGB", "P010_10LE", "Y444_10LE", nullptr };
   const char *const *format = g_test_thorough () ? test_formats : kinds;
   g_autoptr (TestChain) deep = new_chain (subject, "");
 
@@ -273,9 +273,9 @@ test_odd_and_tiny_sizes_work (const Subject *subject)
     assert_matches_deep (subject, deep, shapes[i]);
 }
 
-#define CELL_COLUMNS 80
-#define CELL_ROWS 45
-#define N_CELLS (CELL_COLUMNS * CELL_ROWS * 3)
+constexpr gint CELL_COLUMNS = 80;
+constexpr gint CELL_ROWS = 45;
+constexpr gint N_CELLS = CELL_COLUMNS * CELL_ROWS * 3;
 
 /* What the effect adds to an RGB frame, in codes, averaged over each cell. */
 static double *
@@ -315,12 +315,12 @@ test_sizes_follow_the_height (const Subject *subject)
     { "RGB", 480, 360, "pixel-aspect-ratio=4/3" } };
   g_autofree double *small =
       measure_change (subject, (Shape){ "RGB", 640, 360 });
-  double strength = rms_difference (small, NULL);
+  double strength = rms_difference (small, nullptr);
 
   for (guint i = 0; i < G_N_ELEMENTS (others); i++) {
     g_autofree double *other = measure_change (subject, others[i]);
     double gap = subject->is_grain
-        ? fabs (rms_difference (other, NULL) - strength)
+        ? fabs (rms_difference (other, nullptr) - strength)
         : rms_difference (other, small);
 
     g_test_message ("a change of %.2f codes differs by %.2f", strength, gap);
@@ -435,7 +435,7 @@ test_hdr_gets_no_blinding_light (const Subject *subject)
   const guint code_of_1000_nits = 723;
   Shape shape = { "Y444_10LE", 320, 180 };
   g_auto (Clip)
-      clip = { draw_scene (shape, TRUE, 0.03), draw_scene (shape, TRUE, 0) };
+      clip = { draw_scene (shape, true, 0.03), draw_scene (shape, true, 0) };
   g_autoptr (TestFrame) output = render (subject, "", &clip);
   guint brightest = 0;
 
@@ -467,12 +467,14 @@ test_every_range_can_be_swept (const Subject *subject)
 
     if (!G_IS_PARAM_SPEC_DOUBLE (specs[i]))
       continue;
-    g_object_get (element, name, &usual, NULL);
-    g_object_set (element, name, G_PARAM_SPEC_DOUBLE (specs[i])->minimum, NULL);
+    g_object_get (element, name, &usual, nullptr);
+    g_object_set (
+        element, name, G_PARAM_SPEC_DOUBLE (specs[i])->minimum, nullptr);
     test_frame_free (play (chain, &clip));
-    g_object_set (element, name, G_PARAM_SPEC_DOUBLE (specs[i])->maximum, NULL);
+    g_object_set (
+        element, name, G_PARAM_SPEC_DOUBLE (specs[i])->maximum, nullptr);
     test_frame_free (play (chain, &clip));
-    g_object_set (element, name, usual, NULL);
+    g_object_set (element, name, usual, nullptr);
   }
   test_chain_flush (chain);
 
@@ -485,7 +487,7 @@ test_every_look_changes_the_picture (void)
 {
   g_autoptr (GPtrArray) looks = pfx_catalog_list_looks ();
   g_autoptr (TestFrame) input =
-      draw_scene ((Shape){ "I420", 320, 180 }, FALSE, 0);
+      draw_scene ((Shape){ "I420", 320, 180 }, false, 0);
 
   g_assert_cmpuint (looks->len, >, 0);
   for (guint i = 0; i < looks->len; i++) {
@@ -517,9 +519,9 @@ static const struct {
 static Subject
 describe (const PfxCatalogEntry *entry)
 {
-  g_autoptr (GError) error = NULL;
+  g_autoptr (GError) error = nullptr;
   g_autoptr (PfxEffect) effect = pfx_effect_load (entry->path, &error);
-  g_autofree char *element = g_strconcat ("postfx", entry->name, NULL);
+  g_autofree char *element = g_strconcat ("postfx", entry->name, nullptr);
   Subject subject = { entry->name, "" };
 
   g_assert_no_error (error);

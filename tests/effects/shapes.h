@@ -13,7 +13,7 @@
 static inline TestFrame *
 gray_frame (gint width, gint height, guint gray)
 {
-  TestFrame *frame = test_frame_new ("RGBA", width, height, NULL);
+  TestFrame *frame = test_frame_new ("RGBA", width, height, nullptr);
 
   test_frame_fill (frame, gray, gray, gray, 255);
   return frame;
@@ -26,7 +26,7 @@ deep_frame (
     gint width, gint height, const char *more_caps, GstVideoRectangle white)
 {
   g_autofree char *caps =
-      g_strconcat ("colorimetry=(string)1:3:5:1", more_caps, NULL);
+      g_strconcat ("colorimetry=(string)1:3:5:1", more_caps, nullptr);
   TestFrame *frame = test_frame_new ("I420_10LE", width, height, caps);
 
   test_frame_fill (frame, 0, 512, 512, 0);
@@ -64,7 +64,7 @@ static inline Spot
 measure_spot (const TestFrame *frame, guint component, double gamma)
 {
   double top = (1 << frame->info.finfo->depth[component]) - 1;
-  Spot spot = { 0 };
+  Spot spot = {};
 
   for (gint y = 0; y < frame->info.height; y++)
     for (gint x = 0; x < frame->info.width; x++) {

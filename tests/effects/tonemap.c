@@ -52,7 +52,7 @@ reinhard (double nits, double peak)
 
 typedef struct {
   const char *settings;
-  gboolean is_hlg;
+  bool is_hlg;
   Curve curve;
   double peak, desaturation;
 } Mapping;
@@ -62,7 +62,7 @@ map (double rgb[3], const Mapping *mapping)
 {
   static const double to_bt709[3][3] = { { 1.660491, -0.587641, -0.072850 },
     { -0.124550, 1.132900, -0.008350 }, { -0.018151, -0.100579, 1.118730 } };
-  double nits[3] = { 0 }, most = 1e-12;
+  double nits[3] = {}, most = 1e-12;
 
   if (mapping->is_hlg)
     test_hlg_to_nits (rgb);
@@ -92,14 +92,14 @@ static void
 test_tables_keep_their_bound (void)
 {
   static const Mapping cases[] = {
-    { "", FALSE, bt2390, 1000, 0.3 },
-    { "", TRUE, bt2390, 1000, 0.3 },
-    { "peak=10000 desaturation=0", FALSE, bt2390, 10000, 0 },
-    { "peak=300 desaturation=1", FALSE, bt2390, 300, 1 },
-    { "curve=hable peak=4000", FALSE, hable, 4000, 0.3 },
-    { "curve=aces", TRUE, aces, 1000, 0.3 },
-    { "curve=aces peak=10000", FALSE, aces, 10000, 0.3 },
-    { "curve=reinhard peak=600", FALSE, reinhard, 600, 0.3 },
+    { "", false, bt2390, 1000, 0.3 },
+    { "", true, bt2390, 1000, 0.3 },
+    { "peak=10000 desaturation=0", false, bt2390, 10000, 0 },
+    { "peak=300 desaturation=1", false, bt2390, 300, 1 },
+    { "curve=hable peak=4000", false, hable, 4000, 0.3 },
+    { "curve=aces", true, aces, 1000, 0.3 },
+    { "curve=aces peak=10000", false, aces, 10000, 0.3 },
+    { "curve=reinhard peak=600", false, reinhard, 600, 0.3 },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {

@@ -31,7 +31,7 @@ fade (double rgb[3], double u, double v, gconstpointer data)
 }
 
 static const Vignette cases[] = {
-  { "postfxvignette", 0.5, 0.5, 0.25, 0.8, 1, 2, { 0 }, 1 },
+  { "postfxvignette", 0.5, 0.5, 0.25, 0.8, 1, 2, {}, 1 },
   { "postfxvignette center-x=0.2 center-y=0.3 size=0.1 softness=0.4 "
     "roundness=1 color=0xff3300 amount=0.7",
       0.2, 0.3, 0.1, 0.4, 16 / 9.0, 2, { 1, 0.2, 0 }, 0.7 },
@@ -84,7 +84,7 @@ test_a_flat_sky_has_no_bands (void)
   g_autoptr (TestFrame) output =
       test_apply (input, "postfxvignette amount=0.2");
   for (guint c = 0; c < 3; c++) {
-    double errors[SIDE / BLOCK][SIDE / BLOCK] = { { 0 } }, worst = 0;
+    double errors[SIDE / BLOCK][SIDE / BLOCK] = {}, worst = 0;
 
     for (gint y = 0; y < SIDE; y++)
       for (gint x = 0; x < SIDE; x++)
@@ -130,12 +130,12 @@ test_colours_and_textures_suit_hdr (void)
 static void
 test_animation_equals_fresh_settings (void)
 {
-  g_autoptr (TestFrame) input = test_frame_new ("I420", 96, 54, NULL);
+  g_autoptr (TestFrame) input = test_frame_new ("I420", 96, 54, nullptr);
   g_autoptr (TestChain) chain = test_chain_new ("postfxvignette name=v");
 
   test_frame_fill_random (input, 1);
   for (gint step = 0; step < 12; step++) {
-    g_object_set (test_chain_get (chain, "v"), "size", step / 16.0, NULL);
+    g_object_set (test_chain_get (chain, "v"), "size", step / 16.0, nullptr);
 
     g_autoptr (TestFrame) output = test_chain_push (chain, input, 0);
     g_autoptr (TestFrame) fresh =

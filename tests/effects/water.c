@@ -12,10 +12,10 @@
 #define MIRROR STILL " refract-bias=-1"
 
 /* The camera's vanishing line is this far above the horizon. */
-#define SHORE 0.0625
-#define WIDTH 160
-#define HEIGHT 120
-#define THIRTY_DAYS (30 * 86400.0)
+constexpr double SHORE = 0.0625;
+constexpr gint WIDTH = 160;
+constexpr gint HEIGHT = 120;
+constexpr double THIRTY_DAYS = 30 * 86400.0;
 
 static void
 paint (
@@ -31,7 +31,7 @@ paint (
 static TestFrame *
 halves (gint width, gint height, guint above, guint below)
 {
-  TestFrame *frame = test_frame_new ("RGBA", width, height, NULL);
+  TestFrame *frame = test_frame_new ("RGBA", width, height, nullptr);
 
   test_frame_fill (frame, 0, 0, 0, 255);
   paint (frame, 0, 0, width, height / 2, above);
@@ -101,7 +101,7 @@ check_gerstner (const char *point, double seconds, const double wanted[2][3])
   g_autoptr (TestChain) chain = test_chain_new ("postfxshader location=%s",
       test_write_shader (
           "gerstner.shader", "", "", "\n#include \"Waves.cginc\"\n", body));
-  g_autoptr (TestFrame) in = test_frame_new ("ARGB64", 2, 1, NULL);
+  g_autoptr (TestFrame) in = test_frame_new ("ARGB64", 2, 1, nullptr);
   g_autoptr (TestFrame) out = test_chain_push (chain, in, seconds);
 
   for (gint x = 0; x < 2; x++)
@@ -124,7 +124,7 @@ test_gerstner_waves_give_the_check_values (void)
 static void
 check_mirror (const char *format, gint height, gint horizon, const char *level)
 {
-  g_autoptr (TestFrame) in = test_frame_new (format, 64, height, NULL);
+  g_autoptr (TestFrame) in = test_frame_new (format, 64, height, nullptr);
 
   test_frame_fill_random (in, 1);
   g_autoptr (TestFrame) out = test_apply (in, MIRROR " level=%s", level);
@@ -151,7 +151,7 @@ static void
 test_the_frame_keeps_its_bytes_above_the_horizon (void)
 {
   for (const char *const *format = test_formats; *format; format++) {
-    g_autoptr (TestFrame) in = test_frame_new (*format, 32, 800, NULL);
+    g_autoptr (TestFrame) in = test_frame_new (*format, 32, 800, nullptr);
 
     test_frame_fill_random (in, 2);
     g_autoptr (TestFrame) out = test_apply (in, "postfxwater");
@@ -425,7 +425,7 @@ test_motion_is_smooth_after_thirty_days (void)
 static void
 test_the_horizon_has_no_seam_and_no_shimmer (void)
 {
-  static const char *const scans[] = { NULL, "interlace-mode=interleaved" };
+  static const char *const scans[] = { nullptr, "interlace-mode=interleaved" };
 
   for (guint i = 0; i < G_N_ELEMENTS (scans); i++) {
     g_autoptr (TestFrame) in = test_frame_new ("RGBA", 256, 1080, scans[i]);

@@ -8,8 +8,8 @@
 
 #include <math.h>
 
-#define WIDTH 133
-#define HEIGHT 67
+constexpr gint WIDTH = 133;
+constexpr gint HEIGHT = 67;
 
 static const char *const modes[] = { "alpha", "add", "subtract", "multiply",
   "screen", "overlay", "soft-light", "hard-light", "darken", "lighten",
@@ -82,7 +82,7 @@ apply_to_pixel (const Look *look, double c[4], const double texel[4])
 static TestFrame *
 make_texture (gint width, gint height)
 {
-  TestFrame *texture = test_frame_new ("RGBA", width, height, NULL);
+  TestFrame *texture = test_frame_new ("RGBA", width, height, nullptr);
 
   test_frame_fill_random (texture, 7);
   for (gsize i = 0; i < texture->info.size; i++)
@@ -98,7 +98,7 @@ apply_looks (const Look *looks, guint count, TestPicture *picture)
   g_autoptr (TestFrame) texture =
       make_texture (picture->width, picture->height);
   g_autoptr (TestPicture) texels = test_picture_decode (texture);
-  GString *chain = g_string_new (NULL);
+  GString *chain = g_string_new (nullptr);
 
   for (const Look *look = looks; look < looks + count; look++) {
     for (gint i = 0; i < picture->width * picture->height; i++)
@@ -113,7 +113,7 @@ apply_looks (const Look *looks, guint count, TestPicture *picture)
           " blend-mode=%s blend-amount=%g blend-texture=%s", look->mode,
           look->amount, test_frame_save_png (texture, "texture.png"));
   }
-  return g_string_free (chain, FALSE);
+  return g_string_free (chain, false);
 }
 
 static void
@@ -122,9 +122,9 @@ check_sized (const Look *looks, guint count, const char *format, gint width,
 {
   g_autoptr (TestFrame) input =
       test_frame_new (format, width, height, more_caps);
-  g_autoptr (TestPicture) wanted = NULL;
-  g_autoptr (TestFrame) output = NULL;
-  g_autofree char *chain = NULL;
+  g_autoptr (TestPicture) wanted = nullptr;
+  g_autoptr (TestFrame) output = nullptr;
+  g_autofree char *chain = nullptr;
 
   test_frame_fill_random (input, 1);
   wanted = test_picture_decode (input);
@@ -145,7 +145,7 @@ static void
 test_samples_lie_where_gstreamer_has_them (void)
 {
   for (const char *const *name = test_formats; *name; name++) {
-    g_autoptr (TestFrame) frame = test_frame_new (*name, 8, 4, NULL);
+    g_autoptr (TestFrame) frame = test_frame_new (*name, 8, 4, nullptr);
     const GstVideoFormatInfo *format = frame->info.finfo;
     gpointer planes[GST_VIDEO_MAX_PLANES];
     guint16 row[8 * 4];
@@ -168,16 +168,16 @@ static void
 test_every_format (void)
 {
   static const Look looks[] = {
-    { 0.6, "rec601", 0xffffff, 0, NULL, 1 },
-    { 1, "rec709", 0xff8040, 0, NULL, 1 },
-    { 0.3, "green", 0xc0e0ff, 0x204010, NULL, 1 },
+    { 0.6, "rec601", 0xffffff, 0, nullptr, 1 },
+    { 1, "rec709", 0xff8040, 0, nullptr, 1 },
+    { 0.3, "green", 0xc0e0ff, 0x204010, nullptr, 1 },
     { 0, "rec601", 0xffffff, 0, "alpha", 0.7 },
   };
 
   for (const char *const *format = test_formats; *format; format++) {
-    check (&main_look, *format, NULL);
+    check (&main_look, *format, nullptr);
     for (guint i = 0; i < G_N_ELEMENTS (looks); i++)
-      check (&looks[i], *format, NULL);
+      check (&looks[i], *format, nullptr);
   }
 }
 
@@ -186,10 +186,10 @@ test_every_matrix_and_range (void)
 {
   static const GstVideoColorMatrix matrices[] = { GST_VIDEO_COLOR_MATRIX_BT601,
     GST_VIDEO_COLOR_MATRIX_BT709, GST_VIDEO_COLOR_MATRIX_BT2020 };
-  static const Look gray = { 0.6, "rec709", 0xffffff, 0, NULL, 1 };
+  static const Look gray = { 0.6, "rec709", 0xffffff, 0, nullptr, 1 };
 
   for (const char *const *format = test_formats; *format; format++) {
-    gboolean is_rgb = GST_VIDEO_FORMAT_INFO_IS_RGB (
+    bool is_rgb = GST_VIDEO_FORMAT_INFO_IS_RGB (
         gst_video_format_get_info (gst_video_format_from_string (*format)));
 
     for (guint i = 0; i < (is_rgb ? 1 : G_N_ELEMENTS (matrices)); i++) {
@@ -215,7 +215,7 @@ test_every_blend_mode (void)
   for (guint i = 0; i < G_N_ELEMENTS (modes); i++)
     for (guint j = 0; j < G_N_ELEMENTS (formats); j++)
       check (&(Look){ 0, "rec601", 0xffffff, 0, modes[i], j % 2 ? 1 : 0.8 },
-          formats[j], NULL);
+          formats[j], nullptr);
 }
 
 static void
@@ -226,26 +226,26 @@ test_small_and_even_sizes (void)
 
   for (const char *const *format = test_formats; *format; format++)
     for (guint i = 0; i < G_N_ELEMENTS (sizes); i++)
-      check_sized (&main_look, 1, *format, sizes[i][0], sizes[i][1], NULL);
+      check_sized (&main_look, 1, *format, sizes[i][0], sizes[i][1], nullptr);
 }
 
 static void
 test_untagged_hd_is_bt709 (void)
 {
-  check_sized (&main_look, 1, "I420", 64, 720, NULL);
+  check_sized (&main_look, 1, "I420", 64, 720, nullptr);
 }
 
 static const Look stack[] = {
-  { 0.2, "rec709", 0x604080, 0, NULL, 1 },
+  { 0.2, "rec709", 0x604080, 0, nullptr, 1 },
   { 0, "rec601", 0xffffff, 0x905020, "screen", 0.5 },
-  { 0.4, "green", 0xf0e0d0, 0x000810, NULL, 1 },
+  { 0.4, "green", 0xf0e0d0, 0x000810, nullptr, 1 },
 };
 
 static void
 test_fused_run_is_the_composition (void)
 {
   for (const char *const *format = test_formats; *format; format++)
-    check_sized (stack, G_N_ELEMENTS (stack), *format, WIDTH, HEIGHT, NULL);
+    check_sized (stack, G_N_ELEMENTS (stack), *format, WIDTH, HEIGHT, nullptr);
 }
 
 /* Returns the result of the elements, kept apart by `identity`. */
@@ -253,7 +253,7 @@ static TestFrame *
 check_unfused (const TestFrame *input)
 {
   g_autoptr (GString) whole = g_string_new ("identity");
-  g_autoptr (TestFrame) stored = NULL;
+  g_autoptr (TestFrame) stored = nullptr;
   TestFrame *output;
 
   for (guint i = 0; i < G_N_ELEMENTS (stack); i++) {
@@ -275,7 +275,7 @@ check_unfused (const TestFrame *input)
 static void
 test_unfused_run_stores_each_step (void)
 {
-  g_autoptr (TestFrame) input = test_frame_new ("I420", WIDTH, HEIGHT, NULL);
+  g_autoptr (TestFrame) input = test_frame_new ("I420", WIDTH, HEIGHT, nullptr);
 
   test_frame_fill_random (input, 2);
   test_frame_free (check_unfused (input));
@@ -285,11 +285,11 @@ static void
 test_fused_and_unfused_agree_at_16_bits (void)
 {
   g_autoptr (TestFrame) input =
-      test_frame_new ("RGBA64_LE", WIDTH, HEIGHT, NULL);
+      test_frame_new ("RGBA64_LE", WIDTH, HEIGHT, nullptr);
   g_autoptr (TestPicture) unused = test_picture_decode (input);
   g_autofree char *chain = apply_looks (stack, G_N_ELEMENTS (stack), unused);
-  g_autoptr (TestFrame) fused = NULL;
-  g_autoptr (TestFrame) unfused = NULL;
+  g_autoptr (TestFrame) fused = nullptr;
+  g_autoptr (TestFrame) unfused = nullptr;
 
   test_frame_fill_random (input, 2);
   fused = test_apply (input, "%s", chain);
@@ -301,10 +301,10 @@ test_fused_and_unfused_agree_at_16_bits (void)
 static void
 test_threads_change_nothing (void)
 {
-  g_autoptr (TestFrame) input = test_frame_new ("NV12", 640, 361, NULL);
+  g_autoptr (TestFrame) input = test_frame_new ("NV12", 640, 361, nullptr);
   g_autoptr (TestPicture) unused = test_picture_decode (input);
   g_autofree char *chain = apply_looks (&main_look, 1, unused);
-  g_autoptr (TestFrame) one = NULL;
+  g_autoptr (TestFrame) one = nullptr;
 
   test_frame_fill_random (input, 4);
   one = test_apply (input, "%s n-threads=1", chain);
@@ -325,21 +325,21 @@ test_every_fit (void)
     const char *properties, *caps;
     gint x, y, width, height;
   } fits[] = {
-    { "blend-fit=stretch", NULL, 0, 0, 120, 80 },
-    { "blend-fit=stretch blend-scale=0.5", NULL, 30, 20, 60, 40 },
-    { "blend-fit=contain", NULL, 0, 10, 120, 60 },
-    { "blend-fit=contain blend-y=1", NULL, 0, 20, 120, 60 },
-    { "blend-fit=contain blend-scale=0.25 blend-x=1 blend-y=0", NULL, 90, 0, 30,
-        15 },
+    { "blend-fit=stretch", nullptr, 0, 0, 120, 80 },
+    { "blend-fit=stretch blend-scale=0.5", nullptr, 30, 20, 60, 40 },
+    { "blend-fit=contain", nullptr, 0, 10, 120, 60 },
+    { "blend-fit=contain blend-y=1", nullptr, 0, 20, 120, 60 },
+    { "blend-fit=contain blend-scale=0.25 blend-x=1 blend-y=0", nullptr, 90, 0,
+        30, 15 },
     { "blend-fit=contain", "pixel-aspect-ratio=2/1", 20, 0, 80, 80 },
-    { "blend-fit=cover", NULL, -20, 0, 160, 80 },
-    { "blend-fit=cover blend-x=0", NULL, 0, 0, 160, 80 },
-    { "blend-fit=native", NULL, 50, 35, 20, 10 },
-    { "blend-fit=native blend-scale=2 blend-x=0 blend-y=1", NULL, 0, 60, 40,
+    { "blend-fit=cover", nullptr, -20, 0, 160, 80 },
+    { "blend-fit=cover blend-x=0", nullptr, 0, 0, 160, 80 },
+    { "blend-fit=native", nullptr, 50, 35, 20, 10 },
+    { "blend-fit=native blend-scale=2 blend-x=0 blend-y=1", nullptr, 0, 60, 40,
         20 },
-    { "blend-fit=tile blend-x=0 blend-y=0", NULL, 0, 0, 20, 10 },
+    { "blend-fit=tile blend-x=0 blend-y=0", nullptr, 0, 0, 20, 10 },
   };
-  g_autoptr (TestFrame) texture = test_frame_new ("RGBA", 20, 10, NULL);
+  g_autoptr (TestFrame) texture = test_frame_new ("RGBA", 20, 10, nullptr);
   const char *path;
 
   test_frame_fill (texture, 0, 0, 0, 255);
@@ -351,8 +351,8 @@ test_every_fit (void)
   for (guint i = 0; i < G_N_ELEMENTS (fits); i++) {
     g_autoptr (TestFrame) input =
         test_frame_new ("RGBx", 120, 80, fits[i].caps);
-    g_autoptr (TestFrame) output = NULL;
-    gboolean tiles = strstr (fits[i].properties, "tile") != NULL;
+    g_autoptr (TestFrame) output = nullptr;
+    bool tiles = strstr (fits[i].properties, "tile") != nullptr;
 
     test_frame_fill_random (input, i);
     output = test_apply (

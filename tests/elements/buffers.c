@@ -10,7 +10,7 @@
 static TestFrame *
 random_frame (const char *format, gint width, gint height)
 {
-  TestFrame *frame = test_frame_new (format, width, height, NULL);
+  TestFrame *frame = test_frame_new (format, width, height, nullptr);
 
   test_frame_fill_random (frame, 1);
   return frame;
@@ -97,8 +97,8 @@ test_output_memory_is_aligned_and_reused (void)
     GstMapInfo map;
 
     g_assert_cmpint (
-        gst_mini_object_get_qdata (memory, seen) != NULL, ==, i > 0);
-    gst_mini_object_set_qdata (memory, seen, memory, NULL);
+        gst_mini_object_get_qdata (memory, seen) != nullptr, ==, i > 0);
+    gst_mini_object_set_qdata (memory, seen, memory, nullptr);
     g_assert_true (gst_buffer_map (output, &map, GST_MAP_READ));
     g_assert_cmpuint ((guintptr) map.data % 64, ==, 0);
     gst_buffer_unmap (output, &map);
@@ -163,7 +163,7 @@ test_uninvited_crop_is_honoured (void)
   g_autoptr (TestFrame) tight = test_chain_push (chain, frame, 0);
   g_autoptr (GstBuffer) input = pad_out (frame, 10, 6);
   GstVideoCropMeta *crop = gst_buffer_add_video_crop_meta (input);
-  g_autoptr (GstBuffer) output = NULL;
+  g_autoptr (GstBuffer) output = nullptr;
 
   *crop = (GstVideoCropMeta){ crop->meta, 10, 6, 322, 242 };
   output = test_chain_push_buffer (chain, frame->caps, gst_buffer_ref (input));
@@ -177,7 +177,7 @@ test_metas_flags_and_times_are_kept (void)
   g_autoptr (TestFrame) frame = random_frame ("I420", 64, 32);
   g_autoptr (TestChain) chain = test_chain_new (EFFECT " ! " EFFECT);
   g_autoptr (GstBuffer) input = test_frame_to_buffer (frame, 7 * GST_SECOND);
-  g_autoptr (GstBuffer) output = NULL;
+  g_autoptr (GstBuffer) output = nullptr;
 
   gst_buffer_add_video_region_of_interest_meta (input, "face", 1, 2, 3, 4);
   gst_buffer_add_video_crop_meta (input)->width = 10;
@@ -204,8 +204,8 @@ offer_pool (GstPad *pad, GstPadProbeInfo *info, gpointer pool)
   if (GST_QUERY_TYPE (query) != GST_QUERY_ALLOCATION)
     return GST_PAD_PROBE_OK;
   gst_query_add_allocation_pool (query, pool, 64 * 32 * 3 / 2, 2, 2);
-  gst_query_add_allocation_meta (query, GST_VIDEO_CROP_META_API_TYPE, NULL);
-  gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
+  gst_query_add_allocation_meta (query, GST_VIDEO_CROP_META_API_TYPE, nullptr);
+  gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, nullptr);
   return GST_PAD_PROBE_HANDLED;
 }
 
@@ -225,16 +225,16 @@ test_downstream_pool_is_used_but_no_crop_invited (void)
   g_autoptr (TestFrame) frame = random_frame ("I420", 64, 32);
   g_autoptr (TestChain) chain = test_chain_new (EFFECT);
   GstBufferPool *pool = add_small_pool (chain->harness->sinkpad);
-  g_autoptr (GstQuery) query = gst_query_new_allocation (frame->caps, TRUE);
+  g_autoptr (GstQuery) query = gst_query_new_allocation (frame->caps, true);
   g_autoptr (GstBuffer) input = test_frame_to_buffer (frame, 0);
-  g_autoptr (GstBuffer) output = NULL;
+  g_autoptr (GstBuffer) output = nullptr;
 
   test_chain_set_caps (chain, frame->caps);
   g_assert_true (gst_pad_peer_query (chain->harness->srcpad, query));
   g_assert_cmpuint (gst_query_get_n_allocation_pools (query), ==, 1);
   g_assert_cmpuint (gst_query_get_n_allocation_metas (query), ==, 1);
   g_assert_true (
-      gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL));
+      gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, nullptr));
 
   output = test_chain_push_buffer (chain, frame->caps, gst_buffer_ref (input));
   g_assert_true (output->pool == pool);
@@ -280,7 +280,7 @@ test_flush_ends_the_wait_for_a_buffer (void)
   test_chain_set_caps (chain, frame->caps);
   push_one (push);
   push_one (push);
-  thread = g_thread_new (NULL, push_one, push);
+  thread = g_thread_new (nullptr, push_one, push);
   g_usleep (50 * G_TIME_SPAN_MILLISECOND);
   gst_harness_push_event (chain->harness, gst_event_new_flush_start ());
   g_assert_cmpint (
@@ -298,8 +298,8 @@ test_huge_frames_are_refused (void)
   g_autoptr (TestChain) chain = test_chain_new ("postfx");
 
   for (gint side = 16384; side <= 16385; side++) {
-    g_autoptr (TestFrame) wide = test_frame_new ("GRAY8", side, 1, NULL);
-    g_autoptr (TestFrame) tall = test_frame_new ("GRAY8", 1, side, NULL);
+    g_autoptr (TestFrame) wide = test_frame_new ("GRAY8", side, 1, nullptr);
+    g_autoptr (TestFrame) tall = test_frame_new ("GRAY8", 1, side, nullptr);
     GstPad *pad = chain->harness->srcpad;
 
     g_assert_cmpint (
@@ -320,7 +320,7 @@ test_short_buffer_is_an_error (void)
       gst_harness_push (chain->harness, gst_buffer_new_memdup ("x", 1)), ==,
       GST_FLOW_ERROR);
   test_expect_message (
-      chain->bus, GST_MESSAGE_ERROR, NULL, "*1 bytes*64x32 I420*");
+      chain->bus, GST_MESSAGE_ERROR, nullptr, "*1 bytes*64x32 I420*");
 }
 
 int

@@ -16,7 +16,7 @@
 static const char *
 flat_texture (const char *name, guint r, guint g, guint b, guint a)
 {
-  g_autoptr (TestFrame) texture = test_frame_new ("RGBA", 4, 4, NULL);
+  g_autoptr (TestFrame) texture = test_frame_new ("RGBA", 4, 4, nullptr);
 
   test_frame_fill (texture, r, g, b, a);
   return test_frame_save_png (texture, name);
@@ -52,7 +52,7 @@ test_black_follows_the_range (void)
 {
   g_autoptr (TestFrame) full =
       flat_frame ("Y42B", "colorimetry=(string)1:4:0:0", 200, 90, 150);
-  g_autoptr (TestFrame) limited = flat_frame ("Y42B", NULL, 200, 90, 150);
+  g_autoptr (TestFrame) limited = flat_frame ("Y42B", nullptr, 200, 90, 150);
   g_autoptr (TestFrame) full_black =
       test_apply (full, "postfx multiply-color=0");
   g_autoptr (TestFrame) black = test_apply (limited, "postfx multiply-color=0");
@@ -69,7 +69,7 @@ test_black_follows_the_range (void)
 static void
 test_white_plus_red_is_white (void)
 {
-  g_autoptr (TestFrame) white = flat_frame ("I420", NULL, 235, 128, 128);
+  g_autoptr (TestFrame) white = flat_frame ("I420", nullptr, 235, 128, 128);
   g_autoptr (TestFrame) output =
       test_apply (white, "postfx add-color=0xff0000");
 
@@ -86,11 +86,11 @@ test_blends_agree_across_formats (void)
   } blends[] = { { "multiply", { 71, 71, 24 } },
     { "screen", { 209, 219, 166 } } };
   const char *texture = flat_texture ("green.png", 100, 200, 150, 255);
-  g_autoptr (TestFrame) rgb = flat_frame ("RGBx", NULL, 180, 90, 40);
+  g_autoptr (TestFrame) rgb = flat_frame ("RGBx", nullptr, 180, 90, 40);
   g_autoptr (TestPicture) picture = test_picture_decode (rgb);
 
   for (guint i = 0; i < G_N_ELEMENTS (formats) * G_N_ELEMENTS (blends); i++) {
-    g_autoptr (TestFrame) like = flat_frame (formats[i / 2], NULL, 0, 0, 0);
+    g_autoptr (TestFrame) like = flat_frame (formats[i / 2], nullptr, 0, 0, 0);
     g_autoptr (TestFrame) input = test_picture_encode (picture, like->caps);
     g_autoptr (TestFrame) output = test_apply (input,
         "postfx blend-texture=%s blend-mode=%s", texture, blends[i % 2].mode);
@@ -105,8 +105,8 @@ test_blends_agree_across_formats (void)
 static void
 test_hidden_colour_does_not_bleed (void)
 {
-  g_autoptr (TestFrame) disc = test_frame_new ("RGBA", 40, 40, NULL);
-  g_autoptr (TestFrame) white = test_frame_new ("RGBx", 96, 96, NULL);
+  g_autoptr (TestFrame) disc = test_frame_new ("RGBA", 40, 40, nullptr);
+  g_autoptr (TestFrame) white = test_frame_new ("RGBx", 96, 96, nullptr);
 
   test_frame_fill (white, 255, 255, 255, 0);
   for (gint y = 0; y < 40; y++) {
@@ -130,10 +130,10 @@ test_hidden_colour_does_not_bleed (void)
 static void
 test_shrunk_texture_is_averaged (void)
 {
-  g_autoptr (TestFrame) lines = test_frame_new ("RGBA", 320, 160, NULL);
-  g_autoptr (TestFrame) gray = flat_frame ("RGBx", NULL, 51, 51, 51);
-  g_autoptr (TestFrame) black = flat_frame ("RGBx", NULL, 0, 0, 0);
-  g_autoptr (TestFrame) output = NULL;
+  g_autoptr (TestFrame) lines = test_frame_new ("RGBA", 320, 160, nullptr);
+  g_autoptr (TestFrame) gray = flat_frame ("RGBx", nullptr, 51, 51, 51);
+  g_autoptr (TestFrame) black = flat_frame ("RGBx", nullptr, 0, 0, 0);
+  g_autoptr (TestFrame) output = nullptr;
 
   test_frame_fill (lines, 0, 0, 0, 255);
   for (gint y = 0; y < 160; y++)
@@ -148,7 +148,7 @@ test_shrunk_texture_is_averaged (void)
 static void
 test_half_white_over_gray (void)
 {
-  g_autoptr (TestFrame) gray = flat_frame ("RGBx", NULL, 40, 40, 40);
+  g_autoptr (TestFrame) gray = flat_frame ("RGBx", nullptr, 40, 40, 40);
   g_autoptr (TestFrame) output = test_apply (gray, "postfx blend-texture=%s",
       flat_texture ("half.png", 255, 255, 255, 128));
 
@@ -161,8 +161,8 @@ test_alpha_is_kept (void)
   static const char *const formats[] = { "RGBA", "AYUV", "A420", "ARGB64" };
 
   for (guint i = 0; i < G_N_ELEMENTS (formats); i++) {
-    g_autoptr (TestFrame) input = test_frame_new (formats[i], 256, 6, NULL);
-    g_autoptr (TestFrame) output = NULL;
+    g_autoptr (TestFrame) input = test_frame_new (formats[i], 256, 6, nullptr);
+    g_autoptr (TestFrame) output = nullptr;
 
     test_frame_fill_random (input, i);
     output = test_apply (input,
@@ -181,8 +181,8 @@ test_uncovered_pixels_keep_their_bytes (void)
   const char *logo = flat_texture ("red.png", 255, 0, 0, 255);
 
   for (const char *const *format = test_formats; *format; format++) {
-    g_autoptr (TestFrame) input = test_frame_new (*format, 64, 48, NULL);
-    g_autoptr (TestFrame) output = NULL;
+    g_autoptr (TestFrame) input = test_frame_new (*format, 64, 48, nullptr);
+    g_autoptr (TestFrame) output = nullptr;
 
     test_frame_fill_random (input, 5);
     output = test_apply (input,
@@ -226,9 +226,9 @@ test_flat_stays_flat_at_odd_sizes (void)
   const char *texture = flat_texture ("half.png", 255, 0, 255, 128);
 
   for (guint i = 0; i < G_N_ELEMENTS (sizes) * G_N_ELEMENTS (formats); i++) {
-    g_autoptr (TestFrame) flat =
-        test_frame_new (formats[i % 4], sizes[i / 4][0], sizes[i / 4][1], NULL);
-    g_autoptr (TestFrame) output = NULL;
+    g_autoptr (TestFrame) flat = test_frame_new (
+        formats[i % 4], sizes[i / 4][0], sizes[i / 4][1], nullptr);
+    g_autoptr (TestFrame) output = nullptr;
 
     test_frame_fill (flat, 120, 90, 170, 0);
     output = test_apply (flat,
@@ -253,14 +253,14 @@ check_fields (const char *mode, GstVideoBufferFlags flags)
   g_autoptr (TestFrame) input = flat_frame ("I420", mode, 0, 0, 0);
   g_autoptr (TestFrame) wanted = flat_frame ("I420", mode, 0, 0, 0);
   g_autoptr (TestChain) chain = test_chain_new (TINT_THEN_BLUR);
-  g_autoptr (GstBuffer) result = NULL;
-  g_autoptr (TestFrame) output = NULL;
+  g_autoptr (GstBuffer) result = nullptr;
+  g_autoptr (TestFrame) output = nullptr;
   GstBuffer *buffer;
 
   for (guint field = 0; field < 2; field++) {
     const guint *color = colors[field];
     g_autoptr (TestFrame) flat =
-        flat_frame ("I420", NULL, color[0], color[1], color[2]);
+        flat_frame ("I420", nullptr, color[0], color[1], color[2]);
     g_autoptr (TestFrame) alone = test_chain_push (chain, flat, 0);
 
     for (guint c = 0; c < 3; c++) {
@@ -292,13 +292,13 @@ test_single_fields_have_tall_pixels (void)
   g_autoptr (GstCaps) caps = gst_caps_from_string (
       "video/x-raw(format:Interlaced),format=RGBA,width=32,height=16,"
       "framerate=25/1,interlace-mode=alternate");
-  g_autoptr (TestFrame) field = test_frame_new ("RGBA", 32, 8, NULL);
+  g_autoptr (TestFrame) field = test_frame_new ("RGBA", 32, 8, nullptr);
   g_autoptr (TestChain) chain =
       test_chain_new ("postfxshader code=\"c.rgb = float3 (_FrameAspect, "
                       "_ScreenParams.yx) / 255\"");
   GstBuffer *buffer = test_frame_to_buffer (field, 0);
-  g_autoptr (GstBuffer) result = NULL;
-  g_autoptr (TestFrame) output = NULL;
+  g_autoptr (GstBuffer) result = nullptr;
+  g_autoptr (TestFrame) output = nullptr;
 
   GST_BUFFER_FLAG_SET (buffer, GST_VIDEO_BUFFER_FLAG_TOP_FIELD);
   result = test_chain_push_buffer (chain, caps, buffer);
@@ -315,7 +315,8 @@ test_texture_refits_to_new_caps (void)
 
   for (guint i = 0; i < 3; i++) {
     gint width = i == 1 ? 1280 : 320, height = i == 1 ? 720 : 240;
-    g_autoptr (TestFrame) input = test_frame_new ("RGBx", width, height, NULL);
+    g_autoptr (TestFrame) input =
+        test_frame_new ("RGBx", width, height, nullptr);
     g_autoptr (TestFrame) output = test_chain_push (chain, input, i / 25.0);
 
     g_assert_cmphex (
@@ -330,8 +331,8 @@ test_texture_refits_to_new_caps (void)
 static void
 test_ten_bits_survive_a_stack (void)
 {
-  g_autoptr (TestFrame) ramp = test_frame_new ("I420_10LE", 877, 2, NULL);
-  g_autoptr (TestFrame) output = NULL;
+  g_autoptr (TestFrame) ramp = test_frame_new ("I420_10LE", 877, 2, nullptr);
+  g_autoptr (TestFrame) output = nullptr;
   guint levels = 1;
 
   test_frame_fill (ramp, 64, 512, 512, 0);
@@ -369,7 +370,7 @@ test_wild_shaders_have_defined_results (void)
 static void
 test_locale_changes_nothing (void)
 {
-  g_autoptr (TestChain) chain = NULL;
+  g_autoptr (TestChain) chain = nullptr;
 
   if (!setlocale (LC_ALL, "de_DE.UTF-8")) {
     g_test_skip ("the locale de_DE.UTF-8 is not installed");

@@ -9,9 +9,9 @@
  */
 #define DOWN "postfxshader name=down code=\"c.rgb /= 1024\""
 #define UP "postfxshader name=up code=\"c.rgb *= 1024\""
-#define COLOR 0x605040
-#define FUSED COLOR
-#define UNFUSED 0
+constexpr gint COLOR = 0x605040;
+constexpr gint FUSED = COLOR;
+constexpr gint UNFUSED = 0;
 
 #define HIDE "postfx name=hide multiply-color=0"
 
@@ -68,8 +68,8 @@ test_each_clamp_is_kept (void)
 static void
 test_neighbours_see_earlier_effects (void)
 {
-  g_autoptr (TestFrame) input = test_frame_new ("RGBA", 16, 8, NULL);
-  g_autoptr (TestFrame) output = NULL;
+  g_autoptr (TestFrame) input = test_frame_new ("RGBA", 16, 8, nullptr);
+  g_autoptr (TestFrame) output = nullptr;
 
   test_frame_fill_random (input, 1);
   output = test_apply (input,
@@ -96,7 +96,7 @@ check_probe (TestChain *chain, GstPad *pad)
 {
   gint seen = 0;
   gulong probe = gst_pad_add_probe (
-      pad, GST_PAD_PROBE_TYPE_BUFFER, insist_on_black, &seen, NULL);
+      pad, GST_PAD_PROBE_TYPE_BUFFER, insist_on_black, &seen, nullptr);
 
   g_assert_cmphex (test_chain_push_rgb (chain, COLOR, 0), ==, UNFUSED);
   g_assert_cmpint (seen, ==, 1);
@@ -122,8 +122,8 @@ typedef struct {
   TestChain *chain;
   GstElement *spy;
   gint seen;
-  gboolean is_inside;
-  gint stop;
+  bool is_inside;
+  _Atomic bool stop;
 } Relinker;
 
 static void
@@ -133,11 +133,11 @@ toggle_spy (Relinker *relinker)
   GstElement *next = test_chain_get (relinker->chain, "next");
 
   if (relinker->is_inside) {
-    gst_element_unlink_many (hide, relinker->spy, next, NULL);
+    gst_element_unlink_many (hide, relinker->spy, next, nullptr);
     g_assert_true (gst_element_link (hide, next));
   } else {
     gst_element_unlink (hide, next);
-    g_assert_true (gst_element_link_many (hide, relinker->spy, next, NULL));
+    g_assert_true (gst_element_link_many (hide, relinker->spy, next, nullptr));
   }
   relinker->is_inside = !relinker->is_inside;
 }
@@ -146,11 +146,11 @@ static void
 relinker_init (Relinker *relinker, TestChain *chain)
 {
   *relinker = (Relinker){ .chain = chain,
-    .spy = gst_element_factory_make ("identity", NULL) };
+    .spy = gst_element_factory_make ("identity", nullptr) };
   gst_bin_add (GST_BIN (chain->bin), relinker->spy);
   gst_element_sync_state_with_parent (relinker->spy);
   gst_pad_add_probe (relinker->spy->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER,
-      insist_on_black, &relinker->seen, NULL);
+      insist_on_black, &relinker->seen, nullptr);
 }
 
 static GstPadProbeReturn
@@ -171,7 +171,7 @@ test_relinking_in_a_blocking_probe (void)
     test_chain_push_rgb (chain, COLOR, 0);
     gst_pad_add_probe (pad_of (chain, "hide", "src"),
         GST_PAD_PROBE_TYPE_BLOCK | GST_PAD_PROBE_TYPE_BUFFER, relink_once,
-        &relinker, NULL);
+        &relinker, nullptr);
     g_assert_cmphex (test_chain_push_rgb (chain, COLOR, 0), ==, 0);
   }
   g_assert_cmpint (relinker.seen, ==, 4);
@@ -184,16 +184,16 @@ meddle (gpointer data)
   Relinker *relinker = data;
   GstPad *pad = pad_of (relinker->chain, "next", "sink");
 
-  while (!g_atomic_int_get (&relinker->stop)) {
-    gulong probe = gst_pad_add_probe (
-        pad, GST_PAD_PROBE_TYPE_BUFFER, insist_on_black, &relinker->seen, NULL);
+  while (!relinker->stop) {
+    gulong probe = gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BUFFER,
+        insist_on_black, &relinker->seen, nullptr);
 
     g_usleep (20);
     gst_pad_remove_probe (pad, probe);
     g_usleep (20);
     toggle_spy (relinker);
   }
-  return NULL;
+  return nullptr;
 }
 
 static void
@@ -208,25 +208,25 @@ test_nothing_escapes_a_race (void)
   relinker_init (&relinker, chain);
   toggle_spy (&relinker);
   test_chain_push_rgb (chain, COLOR, 0);
-  gst_harness_set_drop_buffers (chain->harness, TRUE);
+  gst_harness_set_drop_buffers (chain->harness, true);
   gst_pad_add_probe (chain->harness->sinkpad, GST_PAD_PROBE_TYPE_BUFFER,
-      insist_on_black, &(gint){ 0 }, NULL);
-  thread = g_thread_new (NULL, meddle, &relinker);
+      insist_on_black, &(gint){}, nullptr);
+  thread = g_thread_new (nullptr, meddle, &relinker);
   for (guint i = 0; i < 10000 || g_atomic_int_get (&relinker.seen) < 100; i++)
     gst_harness_push (chain->harness, test_frame_to_buffer (frame, 0));
-  g_atomic_int_set (&relinker.stop, TRUE);
+  relinker.stop = true;
   g_thread_join (thread);
 }
 
 typedef struct {
   GstPad *pad;
-  gboolean was_idle;
+  bool was_idle;
 } Idler;
 
 static GstPadProbeReturn
 note_idle (GstPad *pad, GstPadProbeInfo *info, gpointer idler)
 {
-  ((Idler *) idler)->was_idle = TRUE;
+  ((Idler *) idler)->was_idle = true;
   return GST_PAD_PROBE_REMOVE;
 }
 
@@ -236,7 +236,7 @@ ask_for_idle (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   Idler *idler = data;
 
   gst_pad_add_probe (
-      idler->pad, GST_PAD_PROBE_TYPE_IDLE, note_idle, idler, NULL);
+      idler->pad, GST_PAD_PROBE_TYPE_IDLE, note_idle, idler, nullptr);
   g_assert_false (idler->was_idle);
   return GST_PAD_PROBE_REMOVE;
 }
@@ -245,10 +245,10 @@ static void
 test_idle_probe_waits_for_a_fused_frame (void)
 {
   g_autoptr (TestChain) chain = test_chain_new (DOWN " ! " UP);
-  Idler idler = { pad_of (chain, "down", "src"), FALSE };
+  Idler idler = { pad_of (chain, "down", "src"), false };
 
   gst_pad_add_probe (chain->harness->sinkpad, GST_PAD_PROBE_TYPE_BUFFER,
-      ask_for_idle, &idler, NULL);
+      ask_for_idle, &idler, nullptr);
   g_assert_cmphex (test_chain_push_rgb (chain, COLOR, 0), ==, FUSED);
   g_assert_true (idler.was_idle);
 }
@@ -312,7 +312,7 @@ static void
 test_history_ends_at_a_flush_a_jump_and_new_caps (void)
 {
   g_autoptr (TestChain) chain = new_chain_with_history ();
-  g_autoptr (TestFrame) other = test_frame_new ("RGBA", 8, 8, NULL);
+  g_autoptr (TestFrame) other = test_frame_new ("RGBA", 8, 8, nullptr);
   GstSegment segment;
 
   gst_segment_init (&segment, GST_FORMAT_TIME);
@@ -338,14 +338,15 @@ test_old_history_never_returns (void)
   gulong probe;
 
   test_chain_push_rgb (chain, 0xff0000, 0);
-  probe = gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BUFFER, NULL, NULL, NULL);
+  probe = gst_pad_add_probe (
+      pad, GST_PAD_PROBE_TYPE_BUFFER, nullptr, nullptr, nullptr);
   g_assert_cmphex (test_chain_push_rgb (chain, 0x00ff00, 0.04), ==, 0x00ff00);
   gst_pad_remove_probe (pad, probe);
   g_assert_cmphex (test_chain_push_rgb (chain, 0x0000ff, 0.08), ==, 0x0000ff);
 
-  g_object_set (test_chain_get (chain, "trail"), "enabled", FALSE, NULL);
+  g_object_set (test_chain_get (chain, "trail"), "enabled", false, nullptr);
   test_chain_push_rgb (chain, 0, 0.12);
-  g_object_set (test_chain_get (chain, "trail"), "enabled", TRUE, NULL);
+  g_object_set (test_chain_get (chain, "trail"), "enabled", true, nullptr);
   g_assert_cmphex (test_chain_push_rgb (chain, 0xff0000, 0.16), ==, 0xff0000);
 }
 

@@ -23,17 +23,17 @@ launch (const char *effects, const char *variable, char **log)
       test_path ("registry.bin"), test_path ("system"), test_path ("data"),
       test_path ("absent"), test_path ("effects"), variable, effects,
       test_path ("out.rgb"));
-  g_autofree char *pixels = NULL;
-  g_autofree char *errors = NULL;
+  g_autofree char *pixels = nullptr;
+  g_autofree char *errors = nullptr;
   gint status;
 
   g_assert_true (
-      g_spawn_command_line_sync (command, NULL, &errors, &status, NULL));
+      g_spawn_command_line_sync (command, nullptr, &errors, &status, nullptr));
   g_test_message ("%s", errors);
   if (log)
     *log = g_steal_pointer (&errors);
   if (status != 0 ||
-      !g_file_get_contents (test_path ("out.rgb"), &pixels, NULL, NULL))
+      !g_file_get_contents (test_path ("out.rgb"), &pixels, nullptr, nullptr))
     return -1;
   return GST_READ_UINT24_BE (pixels);
 }
@@ -54,24 +54,24 @@ link_plugin (const char *name)
 static void
 test_shader_files_become_elements (void)
 {
-  g_assert_cmpint (launch ("postfxredden", "", NULL), ==, -1);
+  g_assert_cmpint (launch ("postfxredden", "", nullptr), ==, -1);
   test_write_shader ("effects/redden.shader",
       "_Level (\"Level\", Float) = 1 _Qos (\"Taken\", Float) = 0", "",
       "float _Level, _Qos;", "c.rg = float2 (_Level, _Qos) / 255");
-  g_assert_cmphex (launch ("postfxredden", "", NULL), ==, 0x010000);
+  g_assert_cmphex (launch ("postfxredden", "", nullptr), ==, 0x010000);
   g_assert_cmphex (
-      launch ("postfxredden level=2 shader-qos=3", "", NULL), ==, 0x020300);
+      launch ("postfxredden level=2 shader-qos=3", "", nullptr), ==, 0x020300);
 
   test_write_shader ("data/postfx/Blue.shader", "", "", "", "c.b = 1");
   g_assert_cmphex (
-      launch ("postfxstack effects=\"postfxredden ! postfxBlue\"", "", NULL),
+      launch ("postfxstack effects=\"postfxredden ! postfxBlue\"", "", nullptr),
       ==, 0x0100ff);
 
   test_write_shader (
       "effects/redden.shader", "", "", "float _Other;", "c.r = _Other");
-  g_assert_cmphex (launch ("postfxredden other=1", "", NULL), ==, 0xff0000);
+  g_assert_cmphex (launch ("postfxredden other=1", "", nullptr), ==, 0xff0000);
   g_remove (test_path ("effects/redden.shader"));
-  g_assert_cmpint (launch ("postfxredden", "", NULL), ==, -1);
+  g_assert_cmpint (launch ("postfxredden", "", nullptr), ==, -1);
 }
 
 static void
@@ -79,7 +79,7 @@ test_bad_files_are_skipped (void)
 {
   static const char *const names[] = { "postfx", "stack", "texture", "a b",
     "twice" };
-  g_autofree char *log = NULL;
+  g_autofree char *log = nullptr;
 
   for (guint i = 0; i < G_N_ELEMENTS (names); i++) {
     g_autofree char *file = g_strdup_printf ("effects/%s.shader", names[i]);
@@ -102,7 +102,7 @@ test_bad_files_are_skipped (void)
 static void
 test_debug_log_has_the_plan (void)
 {
-  g_autofree char *log = NULL;
+  g_autofree char *log = nullptr;
 
   launch (
       "postfx name=first add-color=1 ! postfx name=last luminosity-amount=1",
@@ -117,15 +117,15 @@ test_refused_jit_gives_the_same_picture (void)
   static const char effect[] =
       "postfx add-color=0x406080 ! postfx luminosity-amount=0.5";
 
-  g_assert_cmphex (launch (effect, "", NULL), ==, 0x4d5d6d);
-  g_assert_cmphex (launch (effect, "ORC_CODE=emulate", NULL), ==, 0x4d5d6d);
+  g_assert_cmphex (launch (effect, "", nullptr), ==, 0x4d5d6d);
+  g_assert_cmphex (launch (effect, "ORC_CODE=emulate", nullptr), ==, 0x4d5d6d);
 }
 
 static void
 test_refused_jit_is_logged_once (void)
 {
-  g_autofree char *log = NULL;
-  g_auto (GStrv) parts = NULL;
+  g_autofree char *log = nullptr;
+  g_auto (GStrv) parts = nullptr;
 
   launch ("postfx add-color=1 ! identity ! postfx luminosity-amount=0.5",
       "ORC_CODE=emulate GST_DEBUG=postfx*:2", &log);
@@ -143,7 +143,7 @@ test_looks_and_presets_can_be_built_in (void)
       "resources/presets/GstPostfx.prs", "[teal]\nadd-color=0x008080\n");
   test_write ("resources/looks/teal.stack", "postfx @preset=teal");
   g_assert_cmphex (
-      launch ("postfxstack look=teal", overlay, NULL), ==, 0x008080);
+      launch ("postfxstack look=teal", overlay, nullptr), ==, 0x008080);
 }
 
 int

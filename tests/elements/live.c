@@ -21,9 +21,9 @@ flip_both_colours (gpointer element)
 {
   for (guint i = 0; i < 20000; i++)
     g_object_set (element, "multiply-color", i % 2 ? 0xff0000 : 0x00ff00,
-        "add-color", i % 2 ? 0x000010 : 0x000020, NULL);
-  g_object_set (element, "enabled", FALSE, NULL);
-  return NULL;
+        "add-color", i % 2 ? 0x000010 : 0x000020, nullptr);
+  g_object_set (element, "enabled", false, nullptr);
+  return nullptr;
 }
 
 static void
@@ -32,7 +32,7 @@ test_a_change_lands_whole (void)
   g_autoptr (TestChain) chain =
       test_chain_new ("postfx name=fx multiply-color=0xff0000 add-color=0x10");
   GThread *thread =
-      g_thread_new (NULL, flip_both_colours, test_chain_get (chain, "fx"));
+      g_thread_new (nullptr, flip_both_colours, test_chain_get (chain, "fx"));
   guint rgb;
 
   while ((rgb = test_chain_push_rgb (chain, 0xffffff, 0)) != 0xffffff)
@@ -57,20 +57,20 @@ test_textures_are_swapped_and_reloaded (void)
   GstElement *fx = test_chain_get (chain, "fx");
 
   g_assert_cmphex (test_chain_push_rgb (chain, 0, 0), ==, 0xa);
-  g_object_set (fx, "blend-texture", write_texture ("b.png", 0xb), NULL);
+  g_object_set (fx, "blend-texture", write_texture ("b.png", 0xb), nullptr);
   g_assert_cmphex (test_chain_push_rgb (chain, 0, 0), ==, 0xb);
   write_texture ("b.png", 0xc);
   test_chain_await_rgb (chain, 0, 0xc);
 
   test_write ("b.png", "broken");
   test_expect_message (chain->bus, GST_MESSAGE_WARNING, "fx", "*b.png*");
-  g_object_set (fx, "blend-texture", test_path ("later.png"), NULL);
+  g_object_set (fx, "blend-texture", test_path ("later.png"), nullptr);
   test_expect_message (chain->bus, GST_MESSAGE_WARNING, "fx", "*later.png*");
   g_assert_cmphex (test_chain_push_rgb (chain, 0, 0), ==, 0xc);
   write_texture ("later.png", 0xd);
   test_chain_await_rgb (chain, 0, 0xd);
 
-  g_object_set (fx, "blend-texture", NULL, NULL);
+  g_object_set (fx, "blend-texture", nullptr, nullptr);
   g_assert_cmphex (test_chain_push_rgb (chain, 0x123456, 0), ==, 0x123456);
 }
 
@@ -80,7 +80,7 @@ new_ramp (void)
   GstControlSource *source = gst_interpolation_control_source_new ();
   GstTimedValueControlSource *points = GST_TIMED_VALUE_CONTROL_SOURCE (source);
 
-  g_object_set (source, "mode", GST_INTERPOLATION_MODE_LINEAR, NULL);
+  g_object_set (source, "mode", GST_INTERPOLATION_MODE_LINEAR, nullptr);
   gst_timed_value_control_source_set (points, 0, 0);
   gst_timed_value_control_source_set (points, 10 * GST_SECOND, 1);
   return source;
@@ -98,7 +98,8 @@ test_controllers_follow_stream_time (void)
   gst_object_add_control_binding (
       fx, gst_direct_control_binding_new (fx, "luminosity-amount", ramp));
   gst_object_add_control_binding (fx,
-      gst_argb_control_binding_new (fx, "add-color", NULL, NULL, NULL, ramp));
+      gst_argb_control_binding_new (
+          fx, "add-color", nullptr, nullptr, nullptr, ramp));
   g_assert_cmphex (test_chain_push_rgb (chain, 0xc80000, 0), ==, 0xc80000);
   g_assert_cmphex (test_chain_push_rgb (chain, 0xc80000, 2.5), ==, 0x96003f);
 
@@ -124,7 +125,7 @@ test_keyframes_are_linear_and_held (void)
   g_assert_cmphex (test_chain_push_rgb (chain, 0xc80000, 9), ==, 0xc80000);
   g_assert_cmphex (test_chain_push_rgb (chain, 0xc80000, 2), ==, 0x32ff40);
   g_object_get (
-      test_chain_get (chain, "fx"), "luminosity-amount", &amount, NULL);
+      test_chain_get (chain, "fx"), "luminosity-amount", &amount, nullptr);
   g_assert_cmpfloat (amount, ==, 0.75);
 }
 
@@ -163,7 +164,8 @@ test_bad_keyframes_are_named (void)
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
     test_expect_start_error (
         cases[i][1], "postfx keyframes=\"%s\"", cases[i][0]);
-    g_object_set (test_chain_get (chain, "fx"), "keyframes", cases[i][0], NULL);
+    g_object_set (
+        test_chain_get (chain, "fx"), "keyframes", cases[i][0], nullptr);
     test_expect_message (chain->bus, GST_MESSAGE_WARNING, "fx", cases[i][1]);
   }
   g_assert_cmphex (test_chain_push_rgb (chain, 0, 0), ==, 5);
@@ -177,8 +179,8 @@ check_preset_round_trip (const char *element, const char *properties, guint rgb)
   g_autoptr (TestChain) second = test_chain_new ("%s name=b", element);
   GstPreset *a = GST_PRESET (test_chain_get (first, "a"));
   GstPreset *b = GST_PRESET (test_chain_get (second, "b"));
-  g_autofree char *comment = NULL;
-  g_auto (GStrv) names = NULL;
+  g_autofree char *comment = nullptr;
+  g_auto (GStrv) names = nullptr;
 
   gst_preset_delete_preset (a, "my look");
   g_assert_true (gst_preset_save_preset (a, "draft"));
@@ -218,12 +220,12 @@ test_presets_round_trip (void)
 static void
 test_presets_are_found_on_the_path (void)
 {
-  g_autoptr (TestChain) chain = NULL;
+  g_autoptr (TestChain) chain = nullptr;
 
   test_write ("presets/GstPostfx.prs",
       "\xef\xbb\xbf[_presets_]\r\nelement-name=GstPostfx\r\n\r\n"
       "[warm]\r\nadd-color = 0x200000 \r\nmultiply-color=0\r\ngone=1\r\n");
-  g_setenv ("GST_PRESET_PATH", test_path ("presets"), TRUE);
+  g_setenv ("GST_PRESET_PATH", test_path ("presets"), true);
   chain = test_chain_new (
       "postfx @preset=warm ! postfxstack "
       "effects=\"postfx multiply-color=0xffffff @preset=warm\"");
@@ -246,7 +248,7 @@ note_preroll (GstElement *sink, GstBuffer *buffer, GstPad *pad, gpointer shown)
 static void
 await_blue (Viewer *viewer, guint8 blue)
 {
-  for (gboolean found = FALSE; !found;) {
+  for (bool found = false; !found;) {
     g_autoptr (GstBuffer) buffer =
         g_async_queue_timeout_pop (viewer->shown, 60 * G_TIME_SPAN_SECOND);
 
@@ -260,7 +262,7 @@ await_blue (Viewer *viewer, guint8 blue)
 static GstElement *
 viewer_start (Viewer *viewer, const char *effects)
 {
-  g_autoptr (GstElement) sink = NULL;
+  g_autoptr (GstElement) sink = nullptr;
 
   viewer->pipeline =
       test_pipeline_new ("videotestsrc pattern=black ! "
@@ -269,7 +271,8 @@ viewer_start (Viewer *viewer, const char *effects)
           effects);
   viewer->shown = g_async_queue_new_full ((GDestroyNotify) gst_buffer_unref);
   gst_element_set_state (viewer->pipeline, GST_STATE_PAUSED);
-  gst_element_get_state (viewer->pipeline, NULL, NULL, GST_CLOCK_TIME_NONE);
+  gst_element_get_state (
+      viewer->pipeline, nullptr, nullptr, GST_CLOCK_TIME_NONE);
   sink = gst_bin_get_by_name (GST_BIN (viewer->pipeline), "sink");
   g_signal_connect (
       sink, "preroll-handoff", G_CALLBACK (note_preroll), viewer->shown);
@@ -293,17 +296,17 @@ test_paused_frame_is_redrawn_on_request (void)
   Viewer viewer;
   g_autoptr (GstElement) fx = viewer_start (&viewer, "postfx name=fx ! postfx");
 
-  g_object_set (fx, "add-color", 1, NULL);
+  g_object_set (fx, "add-color", 1, nullptr);
   g_assert_null (
       g_async_queue_timeout_pop (viewer.shown, 100 * G_TIME_SPAN_MILLISECOND));
 
-  g_object_set (fx, "redraw-when-paused", TRUE, NULL);
+  g_object_set (fx, "redraw-when-paused", true, nullptr);
   for (guint blue = 2; blue <= 100; blue++) {
-    g_object_set (fx, "add-color", blue, NULL);
+    g_object_set (fx, "add-color", blue, nullptr);
     g_usleep (100);
   }
   await_blue (&viewer, 100);
-  g_object_set (fx, "blend-texture", write_texture ("paused.png", 7), NULL);
+  g_object_set (fx, "blend-texture", write_texture ("paused.png", 7), nullptr);
   await_blue (&viewer, 7);
   write_texture ("paused.png", 8);
   await_blue (&viewer, 8);
@@ -317,11 +320,11 @@ test_paused_stack_is_redrawn (void)
   g_autoptr (GstElement) fx =
       viewer_start (&viewer, "postfxstack name=fx redraw-when-paused=true");
 
-  g_object_set (fx, "effects", "postfx name=a add-color=1", NULL);
+  g_object_set (fx, "effects", "postfx name=a add-color=1", nullptr);
   await_blue (&viewer, 1);
-  gst_child_proxy_set (GST_CHILD_PROXY (fx), "a::add-color", 2, NULL);
+  gst_child_proxy_set (GST_CHILD_PROXY (fx), "a::add-color", 2, nullptr);
   await_blue (&viewer, 2);
-  g_object_set (fx, "enabled", FALSE, NULL);
+  g_object_set (fx, "enabled", false, nullptr);
   await_blue (&viewer, 0);
   viewer_stop (&viewer);
 }

@@ -29,9 +29,9 @@
   "(i.uv).y;" \
   " return " value "; }\nENDCG }\n"
 
-#define SECONDS 3.4
-#define TILE_WIDTH 16
-#define TILE_HEIGHT 8
+constexpr double SECONDS = 3.4;
+constexpr gint TILE_WIDTH = 16;
+constexpr gint TILE_HEIGHT = 8;
 
 typedef struct {
   const TestPicture *frame; /* clamped, as a shader reads it */
@@ -45,8 +45,8 @@ typedef struct {
 } Filter;
 
 static double
-bilinear (const TestPicture *picture, guint channel, gboolean repeats, double x,
-    double y)
+bilinear (
+    const TestPicture *picture, guint channel, bool repeats, double x, double y)
 {
   double sum = 0;
 
@@ -69,13 +69,13 @@ bilinear (const TestPicture *picture, guint channel, gboolean repeats, double x,
 static double
 at (const Sources *s, double x, double y)
 {
-  return bilinear (s->frame, s->channel, FALSE, x, y);
+  return bilinear (s->frame, s->channel, false, x, y);
 }
 
 static double
 tile_at (const Sources *s, double x, double y)
 {
-  return bilinear (s->tile, s->channel, TRUE, x, y);
+  return bilinear (s->tile, s->channel, true, x, y);
 }
 
 static double
@@ -290,7 +290,7 @@ decode_clamped (const TestFrame *frame)
 static TestFrame *
 new_tile (void)
 {
-  TestFrame *tile = test_frame_new ("RGBA", TILE_WIDTH, TILE_HEIGHT, NULL);
+  TestFrame *tile = test_frame_new ("RGBA", TILE_WIDTH, TILE_HEIGHT, nullptr);
 
   test_frame_fill_random (tile, 1);
   for (gint i = 0; i < TILE_WIDTH * TILE_HEIGHT; i++)
@@ -306,7 +306,7 @@ test_filter (gconstpointer data)
   /* Long rows have strips of their own for the edges. */
   static const gint sizes[][2] = { { 640, 12 }, { 611, 11 }, { 45, 34 } };
   const Filter *filter = data;
-  g_autofree char *text = g_strconcat (PRELUDE, filter->passes, "} }", NULL);
+  g_autofree char *text = g_strconcat (PRELUDE, filter->passes, "} }", nullptr);
   g_autoptr (TestFrame) tile = new_tile ();
   g_autoptr (TestPicture) tile_picture = test_picture_decode (tile);
   g_autoptr (TestChain) chain =
@@ -320,7 +320,7 @@ test_filter (gconstpointer data)
     g_autofree char *what =
         g_strdup_printf ("%s %dx%d", format, size[0], size[1]);
     g_autoptr (TestFrame) frame =
-        test_frame_new (format, size[0], size[1], NULL);
+        test_frame_new (format, size[0], size[1], nullptr);
 
     test_frame_fill_random (frame, i);
     g_autoptr (TestPicture) source = decode_clamped (frame),
@@ -341,7 +341,7 @@ test_filter (gconstpointer data)
 static void
 test_earlier_values_change_nothing (void)
 {
-  g_autoptr (TestFrame) frame = test_frame_new ("I420", 96, 32, NULL),
+  g_autoptr (TestFrame) frame = test_frame_new ("I420", 96, 32, nullptr),
                         tile = new_tile ();
   g_autofree char *stack = g_strdup_printf (
       "postfxgrade keyframes=\"contrast: 0=0.5, 8=2; saturation: 0=2, 8=0\" ! "
@@ -366,7 +366,8 @@ main (int argc, char **argv)
 {
   test_init (&argc, &argv);
   for (guint i = 0; i < G_N_ELEMENTS (filters); i++) {
-    g_autofree char *path = g_strconcat ("/sampling/", filters[i].name, NULL);
+    g_autofree char *path =
+        g_strconcat ("/sampling/", filters[i].name, nullptr);
     g_test_add_data_func (path, &filters[i], test_filter);
   }
   g_test_add_func ("/sampling/earlier-values-change-nothing",

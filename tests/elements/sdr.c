@@ -127,7 +127,7 @@ test_sdr_passes_through (void)
 {
   g_autoptr (TestChain) chain = new_mapper ("identity");
   g_autoptr (TestFrame) tagged = new_frame ("I420_10LE", "colorimetry=bt601");
-  g_autoptr (TestFrame) untagged = new_frame ("Y444_10LE", NULL);
+  g_autoptr (TestFrame) untagged = new_frame ("Y444_10LE", nullptr);
 
   assert_untouched (chain, tagged);
   assert_untouched (chain, untagged);
@@ -144,9 +144,10 @@ test_turned_off_it_leaves_the_caps_hdr (void)
     g_autoptr (TestFrame) mapped = test_chain_push (chain, input, 0);
 
     assert_is_sdr (mapped, "I420_10LE");
-    gst_child_proxy_set (fx, "enabled", i, "material::amount", 1.0 - i, NULL);
+    gst_child_proxy_set (
+        fx, "enabled", i, "material::amount", 1.0 - i, nullptr);
     assert_untouched (chain, input);
-    gst_child_proxy_set (fx, "enabled", TRUE, "material::amount", 1.0, NULL);
+    gst_child_proxy_set (fx, "enabled", true, "material::amount", 1.0, nullptr);
   }
 }
 
@@ -157,9 +158,9 @@ test_turned_off_it_still_gives_the_format (void)
   g_autoptr (TestChain) chain =
       new_mapper ("capsfilter caps=video/x-raw,format=I420");
   g_autoptr (TestPicture) wanted = test_picture_decode (input);
-  g_autoptr (TestFrame) output = NULL;
+  g_autoptr (TestFrame) output = nullptr;
 
-  g_object_set (test_chain_get (chain, "fx"), "enabled", FALSE, NULL);
+  g_object_set (test_chain_get (chain, "fx"), "enabled", false, nullptr);
   output = test_chain_push (chain, input, 0);
   g_assert_cmpint (
       output->info.colorimetry.transfer, ==, GST_VIDEO_TRANSFER_SMPTE2084);
@@ -175,13 +176,13 @@ test_a_stack_can_gain_and_lose_one (void)
       test_chain_new ("postfxstack name=stack effects=postfx");
   g_autofree char *text = g_strdup_printf (
       "postfxshader location=%s ! postfx", test_path ("map.shader"));
-  g_autoptr (TestFrame) mapped = NULL;
+  g_autoptr (TestFrame) mapped = nullptr;
 
   assert_untouched (chain, input);
-  g_object_set (test_chain_get (chain, "stack"), "effects", text, NULL);
+  g_object_set (test_chain_get (chain, "stack"), "effects", text, nullptr);
   mapped = test_chain_push (chain, input, 0);
   assert_is_sdr (mapped, "I420_10LE");
-  g_object_set (test_chain_get (chain, "stack"), "effects", "", NULL);
+  g_object_set (test_chain_get (chain, "stack"), "effects", "", nullptr);
   assert_untouched (chain, input);
 }
 

@@ -7,8 +7,8 @@
 #include "support/reference.h"
 #include "support/scratch.h"
 
-#define WIDTH 64
-#define HEIGHT 36
+constexpr gint WIDTH = 64;
+constexpr gint HEIGHT = 36;
 #define ADD_COLOR "material::add-color=0xff336699"
 
 static const double add_color[3] = { 0.2, 0.4, 0.6 };
@@ -47,12 +47,13 @@ evaluate (Formula formula, const double c[4], const double texel[4], guint i)
 static void
 check_shader (const char *text, Formula formula, const char *format)
 {
-  g_autoptr (TestFrame) input = test_frame_new (format, WIDTH, HEIGHT, NULL);
-  g_autoptr (TestFrame) texture = test_frame_new ("RGBA", WIDTH, HEIGHT, NULL);
-  g_autoptr (GString) chain = g_string_new (NULL);
-  g_autoptr (TestPicture) wanted = NULL;
-  g_autoptr (TestPicture) texels = NULL;
-  g_autoptr (TestFrame) output = NULL;
+  g_autoptr (TestFrame) input = test_frame_new (format, WIDTH, HEIGHT, nullptr);
+  g_autoptr (TestFrame) texture =
+      test_frame_new ("RGBA", WIDTH, HEIGHT, nullptr);
+  g_autoptr (GString) chain = g_string_new (nullptr);
+  g_autoptr (TestPicture) wanted = nullptr;
+  g_autoptr (TestPicture) texels = nullptr;
+  g_autoptr (TestFrame) output = nullptr;
 
   test_frame_fill_random (input, 1);
   test_frame_fill_random (texture, 2);
@@ -90,15 +91,15 @@ read_article (const char *prefix)
 {
   const char *data = g_getenv ("POSTFX_TEST_DATA"), *name;
   g_autofree char *folder =
-      data ? g_build_filename (data, "..", "seeds", NULL) : NULL;
-  g_autoptr (GDir) dir = folder ? g_dir_open (folder, 0, NULL) : NULL;
-  char *text = NULL;
+      data ? g_build_filename (data, "..", "seeds", nullptr) : nullptr;
+  g_autoptr (GDir) dir = folder ? g_dir_open (folder, 0, nullptr) : nullptr;
+  char *text = nullptr;
 
   while (dir && !text && (name = g_dir_read_name (dir))) {
-    g_autofree char *path = g_build_filename (folder, name, NULL);
+    g_autofree char *path = g_build_filename (folder, name, nullptr);
 
     if (g_str_has_prefix (name, prefix))
-      g_file_get_contents (path, &text, NULL, NULL);
+      g_file_get_contents (path, &text, nullptr, nullptr);
   }
   return text;
 }

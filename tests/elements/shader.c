@@ -31,14 +31,14 @@ test_code_and_location_replace_each_other (void)
   g_autoptr (TestChain) chain =
       test_chain_new ("postfxshader name=fx code=\"c.rgb = 1 - c.rgb\"");
   GstElement *fx = test_chain_get (chain, "fx");
-  g_autofree char *code = NULL;
+  g_autofree char *code = nullptr;
 
   g_assert_cmphex (test_chain_push_rgb (chain, 0x102030, 0), ==, 0xefdfcf);
-  g_object_set (fx, "location", write_level_shader (LEVEL, "r"), NULL);
+  g_object_set (fx, "location", write_level_shader (LEVEL, "r"), nullptr);
   g_assert_cmphex (test_chain_push_rgb (chain, 0x102030, 0), ==, 0x0a2030);
-  g_object_get (fx, "code", &code, NULL);
+  g_object_get (fx, "code", &code, nullptr);
   g_assert_null (code);
-  g_object_set (fx, "location", NULL, NULL);
+  g_object_set (fx, "location", nullptr, nullptr);
   g_assert_cmphex (test_chain_push_rgb (chain, 0x102030, 0), ==, 0x102030);
   g_assert_cmpuint (
       gst_child_proxy_get_children_count (GST_CHILD_PROXY (fx)), ==, 0);
@@ -71,14 +71,14 @@ test_material_has_every_kind_of_property (void)
   g_assert_cmpfloat (G_PARAM_SPEC_DOUBLE (level)->maximum, ==, 255);
   g_assert_cmpfloat (G_PARAM_SPEC_DOUBLE (level)->default_value, ==, 10);
   g_assert_true (level->flags & GST_PARAM_CONTROLLABLE);
-  g_object_get (material, "tint", &tint, NULL);
+  g_object_get (material, "tint", &tint, nullptr);
   g_assert_cmphex (tint, ==, 0xffff0033);
   g_assert_cmphex (test_chain_push_rgb (chain, 0, 0), ==, 0x16ffff);
 
   gst_util_set_object_arg (material, "mode", "near");
-  g_object_set (material, "level", 1.0, "flip", FALSE, "shader-name", 2.0,
+  g_object_set (material, "level", 1.0, "flip", false, "shader-name", 2.0,
       "from-script", 4.0, "offset-z", 8.0, "tint", 0x80000000, "map",
-      test_frame_save_png (blue, "map.png"), NULL);
+      test_frame_save_png (blue, "map.png"), nullptr);
   g_assert_cmphex (test_chain_push_rgb (chain, 0, 0), ==, 0x0f8040);
 }
 
@@ -117,11 +117,11 @@ test_pass_picks_one (void)
   GstElement *fx = test_chain_get (chain, "fx");
 
   g_assert_cmphex (test_chain_push_rgb (chain, 0x102030, 0), ==, 0x30ff20);
-  g_object_set (fx, "pass", 0, NULL);
+  g_object_set (fx, "pass", 0, nullptr);
   g_assert_cmphex (test_chain_push_rgb (chain, 0x102030, 0), ==, 0xff2030);
-  g_object_set (fx, "pass", 1, NULL);
+  g_object_set (fx, "pass", 1, nullptr);
   g_assert_cmphex (test_chain_push_rgb (chain, 0x102030, 0), ==, 0x301020);
-  g_object_set (fx, "pass", 2, NULL);
+  g_object_set (fx, "pass", 2, nullptr);
   for (guint i = 0; i < 3; i++)
     g_assert_cmphex (test_chain_push_rgb (chain, 0x102030, 0), ==, 0x301020);
   test_expect_message (chain->bus, GST_MESSAGE_WARNING, "fx", "*no pass 2*");
@@ -141,9 +141,10 @@ test_bad_shader_fails_the_start (void)
 static void
 test_file_written_before_the_start_is_read (void)
 {
-  g_autoptr (GstElement) fx = gst_element_factory_make ("postfxshader", NULL);
+  g_autoptr (GstElement) fx =
+      gst_element_factory_make ("postfxshader", nullptr);
 
-  g_object_set (fx, "location", test_path ("late.shader"), NULL);
+  g_object_set (fx, "location", test_path ("late.shader"), nullptr);
   test_write_shader ("late.shader", "", "", "", "c = 1");
   g_assert_cmpint (gst_element_set_state (fx, GST_STATE_PAUSED), ==,
       GST_STATE_CHANGE_SUCCESS);
@@ -160,7 +161,7 @@ test_saving_reloads_and_keeps_values (void)
   /* A value that was never set follows the file. */
   write_level_shader ("_Level (\"Level\", Float) = 32", "r");
   test_chain_await_rgb (chain, 0, 0x200000);
-  g_object_set (material, "level", 64.0, NULL);
+  g_object_set (material, "level", 64.0, nullptr);
   g_assert_cmphex (test_chain_push_rgb (chain, 0, 0), ==, 0x400000);
 
   write_level_shader ("_New (\"New\", Float) = 1 " LEVEL, "g");
@@ -209,7 +210,7 @@ test_broken_save_keeps_the_old_look (void)
 static void
 test_saving_an_include_reloads (void)
 {
-  g_autoptr (TestChain) chain = NULL;
+  g_autoptr (TestChain) chain = nullptr;
 
   test_write ("tint.cginc", "#define TINT float3 (1, 0, 0)\n");
   chain = test_chain_new ("postfxshader location=%s",
@@ -223,8 +224,8 @@ test_saving_an_include_reloads (void)
 static void
 test_lut_is_read_again_for_a_new_layout (void)
 {
-  g_autoptr (TestFrame) strip = test_frame_new ("RGBA", 4, 2, NULL);
-  g_autoptr (TestChain) chain = NULL;
+  g_autoptr (TestFrame) strip = test_frame_new ("RGBA", 4, 2, nullptr);
+  g_autoptr (TestChain) chain = nullptr;
 
   test_frame_fill (strip, 1, 2, 3, 255);
   chain = test_chain_new ("postfxshader name=fx location=%s material::table=%s",
@@ -236,7 +237,7 @@ test_lut_is_read_again_for_a_new_layout (void)
       test_frame_save_png (strip, "strip.png"));
   g_assert_cmphex (test_chain_push_rgb (chain, 0x808080, 0), ==, 0x010203);
   gst_child_proxy_set (GST_CHILD_PROXY (test_chain_get (chain, "fx")),
-      "material::layout", 1, NULL);
+      "material::layout", 1, nullptr);
   test_expect_message (chain->bus, GST_MESSAGE_WARNING, "fx", "*strip.png*");
   g_assert_cmphex (test_chain_push_rgb (chain, 0x808080, 0), ==, 0x010203);
 }
@@ -248,11 +249,11 @@ swap_shaders (gpointer paths)
 
   for (guint i = 0; i < 200; i++) {
     g_object_set (test_chain_get (chain, "fx"), "location",
-        ((char **) paths)[i % 2], NULL);
+        ((char **) paths)[i % 2], nullptr);
     g_assert_cmphex (
         test_chain_push_rgb (chain, 0, 0), ==, i % 2 ? 0xff : 0x0a0000);
   }
-  return NULL;
+  return nullptr;
 }
 
 static void
@@ -266,7 +267,7 @@ test_eight_elements_swap_at_once (void)
 
   g_free (g_type_children (GST_TYPE_OBJECT, &types_before));
   for (guint i = 0; i < G_N_ELEMENTS (threads); i++)
-    threads[i] = g_thread_new (NULL, swap_shaders, paths);
+    threads[i] = g_thread_new (nullptr, swap_shaders, paths);
   for (guint i = 0; i < G_N_ELEMENTS (threads); i++)
     g_thread_join (threads[i]);
   g_free (g_type_children (GST_TYPE_OBJECT, &types_after));

@@ -12,14 +12,14 @@
 
 #include <malloc.h>
 
-#define DEFAULT_SECONDS 4
-#define FRAME_DURATION (10 * GST_MSECOND)
-#define STACK_GREEN 0x60
-#define TEXTURE_BLUE 0x40
+constexpr gint DEFAULT_SECONDS = 4;
+constexpr GstClockTimeDiff FRAME_DURATION = 10 * GST_MSECOND;
+constexpr gint STACK_GREEN = 0x60;
+constexpr gint TEXTURE_BLUE = 0x40;
 #define MAP "_Map (\"White stream\", 2D) = \"black\" {} "
 #define HALF_GREEN " postfx add-color=0x3000 "
 /* Caches fill and empty, so the least use in each part is what is compared. */
-#define MAX_GROWTH (4 << 20)
+constexpr gint MAX_GROWTH = 4 << 20;
 
 /* Each adds STACK_GREEN in all, and half of one would not. */
 static const char *const stacks[] = {
@@ -31,7 +31,7 @@ static const char *const stacks[] = {
 
 typedef struct {
   GstElement *pipeline, *filter, *effect, *shader, *stack;
-  gint stop;
+  _Atomic bool stop;
   gint n_frames;
 
   /* The streaming thread's. */
@@ -81,12 +81,12 @@ set_properties (Soak *soak, GRand *random)
   g_object_set (soak->effect, "add-color",
       g_rand_int_range (random, 0, 4) << 16, "n-threads",
       g_rand_int_range (random, 0, 4), "keyframes",
-      g_rand_boolean (random) ? "seed: 0=0, 9=900; blend-x: 0=0, 9=1" : NULL,
-      NULL);
+      g_rand_boolean (random) ? "seed: 0=0, 9=900; blend-x: 0=0, 9=1" : nullptr,
+      nullptr);
   g_object_set (
-      soak->shader, "enabled", g_rand_int_range (random, 0, 4) > 0, NULL);
-  g_object_set (material, "red", g_rand_double (random), NULL);
-  g_object_set (child, "seed", g_rand_int (random), NULL);
+      soak->shader, "enabled", g_rand_int_range (random, 0, 4) > 0, nullptr);
+  g_object_set (material, "red", g_rand_double (random), nullptr);
+  g_object_set (child, "seed", g_rand_int (random), nullptr);
 }
 
 static void
@@ -100,9 +100,9 @@ swap_files (Soak *soak, GRand *random)
   if (g_rand_int_range (random, 0, 8) == 0)
     test_write ("soak.shader", "Shader \"half of a save\" {");
   if (g_rand_boolean (random))
-    g_object_set (soak->effect, "blend-texture", texture, NULL);
+    g_object_set (soak->effect, "blend-texture", texture, nullptr);
   if (g_rand_boolean (random))
-    g_object_set (soak->shader, "location", shader, NULL);
+    g_object_set (soak->shader, "location", shader, nullptr);
 }
 
 static void
@@ -113,9 +113,9 @@ reorder (Soak *soak, GRand *random)
   const char *path = test_write ("soak.stack", text);
 
   if (g_rand_boolean (random))
-    g_object_set (soak->stack, "effects", text, NULL);
+    g_object_set (soak->stack, "effects", text, nullptr);
   else if (g_rand_boolean (random))
-    g_object_set (soak->stack, "location", path, NULL);
+    g_object_set (soak->stack, "location", path, nullptr);
 }
 
 static void
@@ -135,9 +135,9 @@ change_caps (Soak *soak, GRand *random)
   g_autoptr (GstCaps) caps = gst_caps_new_simple ("video/x-raw", "format",
       G_TYPE_STRING, PICK (formats, random), "width", G_TYPE_INT,
       PICK (sides, random), "height", G_TYPE_INT, PICK (sides, random),
-      "framerate", GST_TYPE_FRACTION, 100, 1, NULL);
+      "framerate", GST_TYPE_FRACTION, 100, 1, nullptr);
 
-  g_object_set (soak->filter, "caps", caps, NULL);
+  g_object_set (soak->filter, "caps", caps, nullptr);
 }
 
 static void
@@ -146,8 +146,8 @@ break_fusion (Soak *soak, GRand *random)
   GstElement *elements[] = { soak->effect, soak->shader, soak->stack };
   g_autoptr (GstPad) pad =
       gst_element_get_static_pad (PICK (elements, random), "sink");
-  gulong probe =
-      gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BUFFER, NULL, NULL, NULL);
+  gulong probe = gst_pad_add_probe (
+      pad, GST_PAD_PROBE_TYPE_BUFFER, nullptr, nullptr, nullptr);
 
   g_usleep (g_rand_int_range (random, 0, 3000));
   gst_pad_remove_probe (pad, probe);
@@ -158,12 +158,12 @@ meddle (gpointer data)
 {
   Meddler *meddler = data;
 
-  while (!g_atomic_int_get (&meddler->soak->stop)) {
+  while (!meddler->soak->stop) {
     meddler->act (meddler->soak, meddler->random);
     g_usleep (
         g_rand_int_range (meddler->random, 0, meddler->longest_rest_ms * 1000));
   }
-  return NULL;
+  return nullptr;
 }
 
 static void
@@ -252,7 +252,7 @@ static void
 test_everything_changes_at_once (void)
 {
   const char *asked = g_getenv ("POSTFX_SOAK_SECONDS");
-  double seconds = asked ? g_ascii_strtod (asked, NULL) : DEFAULT_SECONDS;
+  double seconds = asked ? g_ascii_strtod (asked, nullptr) : DEFAULT_SECONDS;
   Soak soak = { .next_number = GST_BUFFER_OFFSET_NONE };
   Meddler meddlers[] = {
     { .act = set_properties, .longest_rest_ms = 4 },
@@ -282,14 +282,14 @@ test_everything_changes_at_once (void)
   soak.stack = find (&soak, "stack");
   soak.shader = find (&soak, "shader");
   gst_bus_set_sync_handler (
-      GST_ELEMENT_BUS (soak.pipeline), refuse_errors, NULL, NULL);
+      GST_ELEMENT_BUS (soak.pipeline), refuse_errors, nullptr, nullptr);
   gst_pad_add_probe (soak.filter->srcpads->data, GST_PAD_PROBE_TYPE_BUFFER,
-      number_input, &n_inputs, NULL);
+      number_input, &n_inputs, nullptr);
   gst_pad_add_probe (find (&soak, "sink")->sinkpads->data,
       GST_PAD_PROBE_TYPE_BUFFER | GST_PAD_PROBE_TYPE_EVENT_FLUSH, check_output,
-      &soak, NULL);
+      &soak, nullptr);
   gst_element_set_state (soak.pipeline, GST_STATE_PLAYING);
-  gst_element_get_state (soak.pipeline, NULL, NULL, GST_CLOCK_TIME_NONE);
+  gst_element_get_state (soak.pipeline, nullptr, nullptr, GST_CLOCK_TIME_NONE);
 
   for (guint i = 0; i < G_N_ELEMENTS (meddlers); i++) {
     meddlers[i].soak = &soak;
@@ -300,7 +300,7 @@ test_everything_changes_at_once (void)
   early = watch (&soak, seconds / 4);
   watch (&soak, seconds / 4);
   late = watch (&soak, seconds / 4);
-  g_atomic_int_set (&soak.stop, TRUE);
+  soak.stop = true;
   for (guint i = 0; i < G_N_ELEMENTS (meddlers); i++) {
     g_thread_join (meddlers[i].thread);
     g_rand_free (meddlers[i].random);

@@ -12,7 +12,7 @@
 static guint
 apply_text (TestChain *chain, const char *text)
 {
-  g_object_set (test_chain_get (chain, "stack"), "effects", text, NULL);
+  g_object_set (test_chain_get (chain, "stack"), "effects", text, nullptr);
   return test_chain_push_rgb (chain, 0x40, 0);
 }
 
@@ -102,7 +102,7 @@ test_bad_text_is_refused_with_its_place (void)
     { "postfxshader code='c = x'", "effects:1:19: *" },
   };
   g_autoptr (TestChain) chain = test_chain_new ("postfxstack name=stack");
-  g_autofree char *kept = NULL;
+  g_autofree char *kept = nullptr;
 
   apply_text (chain, ADD);
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
@@ -111,7 +111,7 @@ test_bad_text_is_refused_with_its_place (void)
     test_expect_start_error (
         cases[i][1], "postfxstack effects=\"%s\"", cases[i][0]);
   }
-  g_object_get (test_chain_get (chain, "stack"), "effects", &kept, NULL);
+  g_object_get (test_chain_get (chain, "stack"), "effects", &kept, nullptr);
   g_assert_cmpstr (kept, ==, ADD);
 }
 
@@ -137,7 +137,7 @@ static void
 test_file_has_comments_and_relative_paths (void)
 {
   g_autoptr (TestFrame) texture = test_frame_new_flat (0x102030);
-  g_autoptr (TestChain) chain = NULL;
+  g_autoptr (TestChain) chain = nullptr;
 
   test_frame_save_png (texture, "looks/it's #1.png");
   test_write_shader ("looks/parts/map.shader", "_Map (\"Map\", 2D) = \"\" {}",
@@ -173,10 +173,10 @@ test_saving_the_file_reloads_it (void)
 static void
 test_look_is_found_by_name (void)
 {
-  g_autoptr (TestChain) chain = NULL;
+  g_autoptr (TestChain) chain = nullptr;
 
   test_write ("mine/cold.stack", ADD);
-  g_setenv ("GST_POSTFX_PATH", test_path ("mine"), TRUE);
+  g_setenv ("GST_POSTFX_PATH", test_path ("mine"), true);
   chain = test_chain_new ("postfxstack look=cold");
   g_unsetenv ("GST_POSTFX_PATH");
   g_assert_cmphex (test_chain_push_rgb (chain, 0x40, 0), ==, 0x60);
@@ -185,7 +185,7 @@ test_look_is_found_by_name (void)
 static GstPadProbeReturn
 edit_from_downstream (GstPad *pad, GstPadProbeInfo *info, gpointer stack)
 {
-  g_object_set (stack, "effects", HALVE, NULL);
+  g_object_set (stack, "effects", HALVE, nullptr);
   return GST_PAD_PROBE_REMOVE;
 }
 
@@ -197,7 +197,7 @@ test_streaming_thread_can_edit (void)
 
   apply_text (chain, ADD);
   gst_pad_add_probe (chain->harness->sinkpad, GST_PAD_PROBE_TYPE_BUFFER,
-      edit_from_downstream, test_chain_get (chain, "stack"), NULL);
+      edit_from_downstream, test_chain_get (chain, "stack"), nullptr);
   g_assert_cmphex (test_chain_push_rgb (chain, 0x40, 0), ==, 0x60);
   g_assert_cmphex (test_chain_push_rgb (chain, 0x40, 0), ==, 0x20);
 }
@@ -209,7 +209,7 @@ test_a_probe_on_a_flush_can_edit (void)
 
   apply_text (chain, ADD);
   gst_pad_add_probe (chain->harness->sinkpad, GST_PAD_PROBE_TYPE_EVENT_FLUSH,
-      edit_from_downstream, test_chain_get (chain, "stack"), NULL);
+      edit_from_downstream, test_chain_get (chain, "stack"), nullptr);
   test_chain_flush (chain);
   g_assert_cmphex (test_chain_push_rgb (chain, 0x40, 0), ==, 0x20);
 }
@@ -218,13 +218,14 @@ static void
 test_each_start_checks_every_effect (void)
 {
   g_autoptr (TestFrame) texture = test_frame_new_flat (0);
-  g_autoptr (GstElement) stack = gst_element_factory_make ("postfxstack", NULL);
+  g_autoptr (GstElement) stack =
+      gst_element_factory_make ("postfxstack", nullptr);
 
   test_frame_save_png (texture, "first.png");
   g_object_set (stack, "location",
       test_write ("two.stack",
           "postfx blend-texture=first.png ! postfx blend-texture=second.png"),
-      NULL);
+      nullptr);
   g_assert_false (gst_element_set_state (stack, GST_STATE_PAUSED));
   test_frame_save_png (texture, "second.png");
   test_write ("first.png", "broken");
@@ -260,7 +261,7 @@ test_no_frame_is_lost_or_half_changed (void)
     g_assert_true (rgb == 0x30 || rgb == 0x40 || rgb == 0x50);
     looks_seen |= 1 << (rgb >> 4);
     if (count % 2 == 0)
-      g_object_set (stack, "effects", texts[count % 3], NULL);
+      g_object_set (stack, "effects", texts[count % 3], nullptr);
     test_frame_free (frame);
   }
   g_assert_cmpuint (count, ==, 600);
@@ -276,10 +277,10 @@ test_it_starts_again (void)
       "postfxstack effects=\"" ADD "\" ! appsink name=out sync=false");
 
   for (guint i = 0; i < 3; i++) {
-    g_autoptr (TestFrame) frame = NULL;
+    g_autoptr (TestFrame) frame = nullptr;
 
     gst_element_set_state (pipeline, GST_STATE_PLAYING);
-    frame = test_pipeline_pull (pipeline, NULL);
+    frame = test_pipeline_pull (pipeline, nullptr);
     g_assert_cmphex (test_frame_get_rgb (frame, 0, 0), ==, 0x20);
     gst_element_set_state (pipeline, i ? GST_STATE_NULL : GST_STATE_READY);
   }

@@ -48,7 +48,7 @@ test_each_frame_gets_the_texture_for_its_time (void)
           pull_rgb (pipeline, &pts), ==, MIN (frame / 5, cases[i].last));
       g_assert_cmpuint (pts, ==, frame * 20 * GST_MSECOND);
     }
-    g_assert_null (test_pipeline_pull (pipeline, NULL));
+    g_assert_null (test_pipeline_pull (pipeline, nullptr));
     gst_element_set_state (pipeline, GST_STATE_NULL);
   }
 }
@@ -63,7 +63,7 @@ test_faster_texture_is_skipped_through (void)
 
   gst_element_set_state (pipeline, GST_STATE_PLAYING);
   for (guint frame = 0; frame < 8; frame++)
-    g_assert_cmphex (pull_rgb (pipeline, NULL), ==, frame * 5);
+    g_assert_cmphex (pull_rgb (pipeline, nullptr), ==, frame * 5);
   gst_element_set_state (pipeline, GST_STATE_NULL);
 }
 
@@ -84,11 +84,11 @@ test_seeking_moves_both_streams (void)
                          " " CLOCK_SOURCE ("", "10/1") " ! t.texture");
 
   gst_element_set_state (pipeline, GST_STATE_PLAYING);
-  pull_rgb (pipeline, NULL);
+  pull_rgb (pipeline, nullptr);
   seek (pipeline, 7);
-  g_assert_cmphex (pull_rgb (pipeline, NULL), ==, 0x070046);
+  g_assert_cmphex (pull_rgb (pipeline, nullptr), ==, 0x070046);
   seek (pipeline, 2);
-  g_assert_cmphex (pull_rgb (pipeline, NULL), ==, 0x020014);
+  g_assert_cmphex (pull_rgb (pipeline, nullptr), ==, 0x020014);
   gst_element_set_state (pipeline, GST_STATE_NULL);
 }
 
@@ -101,10 +101,10 @@ test_first_frame_after_a_seek_has_a_texture (void)
       "! postfx ! " OUT " " CLOCK_SOURCE ("", "10/1") " ! t.texture");
 
   gst_element_set_state (pipeline, GST_STATE_PLAYING);
-  pull_rgb (pipeline, NULL);
+  pull_rgb (pipeline, nullptr);
   gst_element_seek_simple (
       pipeline, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, 2550 * GST_MSECOND);
-  g_assert_cmpuint (pull_rgb (pipeline, NULL), ==, 25);
+  g_assert_cmpuint (pull_rgb (pipeline, nullptr), ==, 25);
   gst_element_set_state (pipeline, GST_STATE_NULL);
 }
 
@@ -116,7 +116,8 @@ feed (GstElement *pipeline, const char *name, const TestFrame *frame,
       gst_bin_get_by_name (GST_BIN (pipeline), name);
   GstFlowReturn flow;
 
-  g_object_set (source, "caps", frame->caps, "format", GST_FORMAT_TIME, NULL);
+  g_object_set (
+      source, "caps", frame->caps, "format", GST_FORMAT_TIME, nullptr);
   g_signal_emit_by_name (source, "push-buffer", buffer, &flow);
   g_assert_cmpint (flow, ==, GST_FLOW_OK);
 }
@@ -144,7 +145,7 @@ test_seeking_past_a_texture_that_cannot (void)
 
   gst_element_set_state (pipeline, GST_STATE_PLAYING);
   feed_still (pipeline, "still", still);
-  pull_rgb (pipeline, NULL);
+  pull_rgb (pipeline, nullptr);
   seek (pipeline, 7);
   g_assert_cmphex (pull_rgb (pipeline, &pts), ==, 0x123456);
   g_assert_cmpuint (pts, ==, 7 * GST_SECOND);
@@ -166,20 +167,20 @@ test_texture_that_cannot_seek_keeps_its_times (void)
 
     feed (pipeline, "camera", frame, buffer);
     if (i == 0) {
-      pull_rgb (pipeline, NULL);
+      pull_rgb (pipeline, nullptr);
       seek (pipeline, 7);
     }
   }
   for (guint frame = 0; frame < 20; frame++)
-    g_assert_cmphex (pull_rgb (pipeline, NULL), ==, 1 + frame / 5);
+    g_assert_cmphex (pull_rgb (pipeline, nullptr), ==, 1 + frame / 5);
   gst_element_set_state (pipeline, GST_STATE_NULL);
 }
 
 static void
 test_slots_take_depth_and_masks (void)
 {
-  g_autoptr (TestFrame) depth = test_frame_new ("GRAY16_LE", 7, 5, NULL);
-  g_autoptr (TestFrame) mask = test_frame_new ("GRAY8", 64, 64, NULL);
+  g_autoptr (TestFrame) depth = test_frame_new ("GRAY16_LE", 7, 5, nullptr);
+  g_autoptr (TestFrame) mask = test_frame_new ("GRAY8", 64, 64, nullptr);
   g_autoptr (GstElement) pipeline = test_pipeline_new (
       "videotestsrc ! " MAIN_CAPS
       " ! postfxtexture name=a slot=depth-texture ! "
@@ -197,7 +198,7 @@ test_slots_take_depth_and_masks (void)
   gst_element_set_state (pipeline, GST_STATE_PLAYING);
   feed_still (pipeline, "depth", depth);
   feed_still (pipeline, "mask", mask);
-  g_assert_cmphex (pull_rgb (pipeline, NULL), ==, 0x804200);
+  g_assert_cmphex (pull_rgb (pipeline, nullptr), ==, 0x804200);
   gst_element_set_state (pipeline, GST_STATE_NULL);
 }
 
@@ -205,13 +206,13 @@ static void
 test_every_format_is_a_texture (void)
 {
   for (const char *const *format = test_formats; *format; format++) {
-    g_autoptr (TestFrame) blank = test_frame_new (*format, 32, 16, NULL);
-    g_autoptr (TestFrame) noise = test_frame_new (*format, 32, 16, NULL);
+    g_autoptr (TestFrame) blank = test_frame_new (*format, 32, 16, nullptr);
+    g_autoptr (TestFrame) noise = test_frame_new (*format, 32, 16, nullptr);
     g_autoptr (GstElement) pipeline = test_pipeline_new (
         "appsrc name=main ! postfxtexture name=t ! postfx ! " OUT
         " appsrc name=second ! t.texture");
-    g_autoptr (TestFrame) picture = NULL;
-    g_autoptr (TestFrame) output = NULL;
+    g_autoptr (TestFrame) picture = nullptr;
+    g_autoptr (TestFrame) output = nullptr;
 
     /* Dull, so that it stays in gamut, and opaque. */
     test_frame_fill_random (noise, 1);
@@ -221,7 +222,7 @@ test_every_format_is_a_texture (void)
     gst_element_set_state (pipeline, GST_STATE_PLAYING);
     feed_still (pipeline, "main", blank);
     feed_still (pipeline, "second", picture);
-    output = test_pipeline_pull (pipeline, NULL);
+    output = test_pipeline_pull (pipeline, nullptr);
     g_test_message ("%s", *format);
     g_assert_cmpuint (test_frame_distance (output, picture), <=, 1);
     gst_element_set_state (pipeline, GST_STATE_NULL);
@@ -237,8 +238,8 @@ test_main_frame_is_not_copied (void)
       test_pipeline_new ("appsrc name=main ! postfxtexture name=t ! " OUT
                          " videotestsrc ! t.texture");
   g_autoptr (GstElement) sink = gst_bin_get_by_name (GST_BIN (pipeline), "out");
-  g_autoptr (GstSample) sample = NULL;
-  g_autoptr (GstBuffer) copy = NULL;
+  g_autoptr (GstSample) sample = nullptr;
+  g_autoptr (GstBuffer) copy = nullptr;
   g_autoptr (GstBuffer) encoded = gst_buffer_new_memdup ("JFIF", 4);
   GType texture_meta;
 
@@ -271,12 +272,12 @@ test_live_stream_flows_while_the_texture_stalls (void)
 
   gst_element_set_state (pipeline, GST_STATE_PLAYING);
   for (guint i = 0; i < 3; i++)
-    g_assert_cmphex (pull_rgb (pipeline, NULL), ==, 0);
+    g_assert_cmphex (pull_rgb (pipeline, nullptr), ==, 0);
   feed (pipeline, "second", texture, buffer);
-  while (pull_rgb (pipeline, NULL) == 0)
+  while (pull_rgb (pipeline, nullptr) == 0)
     g_assert_cmpuint (waited++, <, 1000);
   for (guint i = 0; i < 5; i++)
-    g_assert_cmphex (pull_rgb (pipeline, NULL), ==, 0x123456);
+    g_assert_cmphex (pull_rgb (pipeline, nullptr), ==, 0x123456);
   gst_element_set_state (pipeline, GST_STATE_NULL);
 }
 
@@ -301,22 +302,22 @@ test_camera_gets_its_buffers_back (void)
       " ! postfxtexture name=t ! postfx ! "
       "appsink name=out sync=false appsrc name=camera ! t.texture");
 
-  gst_buffer_pool_config_set_params (config, NULL, texture->info.size, 2, 2);
+  gst_buffer_pool_config_set_params (config, nullptr, texture->info.size, 2, 2);
   gst_buffer_pool_set_config (pool, config);
-  gst_buffer_pool_set_active (pool, TRUE);
+  gst_buffer_pool_set_active (pool, true);
   gst_element_set_state (pipeline, GST_STATE_PLAYING);
   /* Meanwhile the sink keeps every frame, as an encoder would. */
   for (guint i = 0; i < 10; i++) {
-    g_autoptr (GstBuffer) buffer = NULL;
+    g_autoptr (GstBuffer) buffer = nullptr;
 
-    gst_buffer_pool_acquire_buffer (pool, &buffer, NULL);
+    gst_buffer_pool_acquire_buffer (pool, &buffer, nullptr);
     gst_buffer_fill (buffer, 0, texture->data, texture->info.size);
     GST_BUFFER_PTS (buffer) = i * 40 * GST_MSECOND;
     feed (pipeline, "camera", texture, buffer);
   }
-  g_assert_cmphex (pull_rgb (pipeline, NULL), ==, 0x123456);
+  g_assert_cmphex (pull_rgb (pipeline, nullptr), ==, 0x123456);
   gst_element_set_state (pipeline, GST_STATE_NULL);
-  gst_buffer_pool_set_active (pool, FALSE);
+  gst_buffer_pool_set_active (pool, false);
 }
 
 int

@@ -10,7 +10,7 @@
 static void
 check_message (const GError *error)
 {
-  g_assert_true (g_utf8_validate (error->message, -1, NULL));
+  g_assert_true (g_utf8_validate (error->message, -1, nullptr));
   g_assert_true (g_regex_match_simple (":\\d+:\\d+: ", error->message, 0, 0));
 }
 
@@ -18,7 +18,7 @@ static void
 check_property (const PfxProperty *property)
 {
   g_assert_true (g_ascii_isalpha (*property->name));
-  g_assert_true (g_utf8_validate (property->label, -1, NULL));
+  g_assert_true (g_utf8_validate (property->label, -1, nullptr));
   g_assert_true (property->min <= property->initial[0]);
   g_assert_true (property->max >= property->initial[0]);
   g_assert_true (
@@ -28,7 +28,7 @@ check_property (const PfxProperty *property)
 int
 LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
 {
-  g_autoptr (GError) error = NULL;
+  g_autoptr (GError) error = nullptr;
   /* Under this name it can include no file on disk. */
   PfxEffect *effect = pfx_effect_parse ((const char *) data, size,
       "resource://" PFX_EFFECTS_RESOURCE "/fuzz.shader", &error);

@@ -8,8 +8,8 @@
 
 #define INVERT "glpostfxshader name=invert code=\"c.rgb = 1 - c.rgb\""
 #define DOWNLOAD_RGBA "glcolorconvert ! " TEST_DOWNLOAD ",format=RGBA"
-#define COLOR 0x605040
-#define INVERTED 0x9fafbf
+constexpr gint COLOR = 0x605040;
+constexpr gint INVERTED = 0x9fafbf;
 
 static guint n_shaders, n_uploads;
 
@@ -60,7 +60,7 @@ chain_on (GstGLDisplay *display, const char *description)
 {
   TestChain *chain = test_chain_new ("%s", description);
   g_autoptr (GstContext) context =
-      gst_context_new (GST_GL_DISPLAY_CONTEXT_TYPE, TRUE);
+      gst_context_new (GST_GL_DISPLAY_CONTEXT_TYPE, true);
 
   gst_context_set_gl_display (context, display);
   gst_element_set_context (chain->bin, context);
@@ -97,7 +97,7 @@ test_animation_neither_compiles_nor_uploads (void)
   g_autoptr (TestTwins) twins = test_twins_new (
       "postfx blend-texture=%s keyframes=\"blend-amount: 0=0.2, 1=0.8\"",
       test_scene_save ("texture.png", 200, 200));
-  g_autoptr (TestFrame) frame = test_scene_new ("RGBA", 32, 20, NULL, 0);
+  g_autoptr (TestFrame) frame = test_scene_new ("RGBA", 32, 20, nullptr, 0);
   guint first;
 
   n_uploads = 0;
@@ -120,7 +120,7 @@ test_a_new_texture_replaces_the_old (void)
     g_autofree char *name = g_strdup_printf ("%x.png", rgb);
 
     g_object_set (test_chain_get (chain, "it"), "blend-texture",
-        test_frame_save_png (texture, name), NULL);
+        test_frame_save_png (texture, name), nullptr);
     g_assert_cmphex (test_chain_push_rgb (chain, COLOR, 0), ==, rgb);
   }
 }
@@ -133,12 +133,12 @@ test_the_input_is_passed_on_or_left_alone (void)
   g_autoptr (TestChain) chain =
       chain_on (memory_of (input)->context->display, "glpostfx name=it");
   g_autoptr (GstCaps) caps = texture_caps_new (16, 8);
-  g_autoptr (GstBuffer) same = NULL, changed = NULL;
+  g_autoptr (GstBuffer) same = nullptr, changed = nullptr;
 
   same = test_chain_push_buffer (chain, caps, gst_buffer_ref (input));
   g_assert_true (memory_of (same) == memory_of (input));
 
-  g_object_set (test_chain_get (chain, "it"), "add-color", 0x000001, NULL);
+  g_object_set (test_chain_get (chain, "it"), "add-color", 0x000001, nullptr);
   changed = test_chain_push_buffer (chain, caps, gst_buffer_ref (input));
   g_assert_cmphex (rgb_of (changed), ==, COLOR + 1);
   g_assert_cmphex (rgb_of (input), ==, COLOR);
@@ -148,7 +148,7 @@ static void
 test_outputs_are_pooled_and_fenced (void)
 {
   g_autoptr (TestChain) chain = test_chain_new ("glupload ! " INVERT);
-  gconstpointer first = NULL;
+  gconstpointer first = nullptr;
 
   for (guint i = 0; i < 4; i++) {
     g_autoptr (GstBuffer) output = push_flat (chain, COLOR);
@@ -166,7 +166,7 @@ test_tone_mapping_may_give_eight_bits (void)
 {
   g_autoptr (TestFrame) hdr =
       test_frame_new ("RGB10A2_LE", 16, 8, "colorimetry=1:1:14:7");
-  g_autoptr (TestFrame) sdr = NULL;
+  g_autoptr (TestFrame) sdr = nullptr;
 
   /* Over 1000 nits of red. */
   test_frame_fill (hdr, 800, 0, 0, 3);
@@ -220,10 +220,10 @@ test_a_second_stream_reaches_the_gpu (void)
       "glpostfx blend-mode=add ! " TEST_DOWNLOAD " ! appsink name=out "
       "sync=false max-buffers=1 "
       "videotestsrc pattern=red ! video/x-raw,format=BGRx ! t.texture");
-  g_autoptr (TestFrame) frame = NULL;
+  g_autoptr (TestFrame) frame = nullptr;
 
   gst_element_set_state (pipeline, GST_STATE_PLAYING);
-  frame = test_pipeline_pull (pipeline, NULL);
+  frame = test_pipeline_pull (pipeline, nullptr);
   g_assert_cmphex (test_frame_get_rgb (frame, 5, 3), ==, 0xff00ff);
   gst_element_set_state (pipeline, GST_STATE_NULL);
 }
@@ -232,14 +232,14 @@ static void
 test_a_cropped_texture_is_read_at_its_crop (void)
 {
   g_autoptr (TestChain) source = test_chain_new ("glupload");
-  g_autoptr (TestFrame) whole = test_scene_new ("RGBA", 40, 30, NULL, 0);
+  g_autoptr (TestFrame) whole = test_scene_new ("RGBA", 40, 30, nullptr, 0);
   GstBuffer *input = gst_buffer_make_writable (test_chain_push_buffer (
       source, whole->caps, test_frame_to_buffer (whole, 0)));
   g_autoptr (TestChain) chain =
       chain_on (memory_of (input)->context->display, INVERT);
   g_autoptr (GstCaps) caps = texture_caps_new (16, 8);
   GstVideoCropMeta *crop = gst_buffer_add_video_crop_meta (input);
-  g_autoptr (GstBuffer) output = NULL;
+  g_autoptr (GstBuffer) output = nullptr;
 
   *crop = (GstVideoCropMeta){ crop->meta, 7, 5, 16, 8 };
   output = test_chain_push_buffer (chain, caps, input);
@@ -255,8 +255,8 @@ test_new_caps_and_flushes_end_history (void)
 
   for (guint i = 0; i < 9; i++) {
     g_autoptr (TestFrame) frame =
-        test_scene_new ("RGBA", i / 2 == 1 ? 64 : 32, 20, NULL, i);
-    gboolean is_first = i % 2 == 0 && i < 8;
+        test_scene_new ("RGBA", i / 2 == 1 ? 64 : 32, 20, nullptr, i);
+    bool is_first = i % 2 == 0 && i < 8;
 
     if (i == 6) {
       test_chain_flush (twins->cpu);
@@ -279,8 +279,8 @@ test_the_context_may_change (void)
     GstBuffer *input = push_flat (source, COLOR + i);
     GstGLContext *context = memory_of (input)->context;
     g_autoptr (GstContext) display =
-        gst_context_new (GST_GL_DISPLAY_CONTEXT_TYPE, TRUE);
-    g_autoptr (GstBuffer) output = NULL;
+        gst_context_new (GST_GL_DISPLAY_CONTEXT_TYPE, true);
+    g_autoptr (GstBuffer) output = nullptr;
 
     gst_context_set_gl_display (display, context->display);
     gst_element_set_context (chain->bin, display);
@@ -295,15 +295,15 @@ flat_texture_new (GstGLContext *context, GstCaps *caps, guint8 gray)
 {
   g_autoptr (GstBufferPool) pool = gst_gl_buffer_pool_new (context);
   GstStructure *config = gst_buffer_pool_get_config (pool);
-  GstBuffer *buffer = NULL;
+  GstBuffer *buffer = nullptr;
 
   gst_buffer_pool_config_set_params (config, caps, 0, 0, 0);
   gst_buffer_pool_config_add_option (
       config, GST_BUFFER_POOL_OPTION_GL_SYNC_META);
   g_assert_true (gst_buffer_pool_set_config (pool, config));
-  gst_buffer_pool_set_active (pool, TRUE);
-  gst_buffer_pool_acquire_buffer (pool, &buffer, NULL);
-  gst_buffer_pool_set_active (pool, FALSE);
+  gst_buffer_pool_set_active (pool, true);
+  gst_buffer_pool_acquire_buffer (pool, &buffer, nullptr);
+  gst_buffer_pool_set_active (pool, false);
   gst_buffer_memset (buffer, 0, gray, gst_buffer_get_size (buffer));
 
   GstMapInfo uploaded;
@@ -319,15 +319,15 @@ test_textures_must_be_of_a_shared_context (void)
 {
   g_autoptr (TestChain) chain = test_chain_new (INVERT);
   g_autoptr (GstCaps) caps = texture_caps_new (16, 8);
-  g_autoptr (GstGLContext) own = NULL, shared = NULL, foreign = NULL;
-  g_autoptr (GstBuffer) output = NULL;
+  g_autoptr (GstGLContext) own = nullptr, shared = nullptr, foreign = nullptr;
+  g_autoptr (GstBuffer) output = nullptr;
 
   test_chain_set_caps (chain, caps);
   own = test_chain_dup_gl_context (chain);
   shared = gst_gl_context_new (own->display);
   foreign = gst_gl_context_new (own->display);
-  g_assert_true (gst_gl_context_create (shared, own, NULL));
-  g_assert_true (gst_gl_context_create (foreign, NULL, NULL));
+  g_assert_true (gst_gl_context_create (shared, own, nullptr));
+  g_assert_true (gst_gl_context_create (foreign, nullptr, nullptr));
 
   output =
       test_chain_push_buffer (chain, caps, flat_texture_new (shared, caps, 16));
@@ -349,10 +349,10 @@ test_it_starts_again_after_a_stop (void)
       " ! appsink name=out sync=false max-buffers=1");
 
   for (guint i = 0; i < 3; i++) {
-    g_autoptr (TestFrame) frame = NULL;
+    g_autoptr (TestFrame) frame = nullptr;
 
     gst_element_set_state (pipeline, GST_STATE_PLAYING);
-    frame = test_pipeline_pull (pipeline, NULL);
+    frame = test_pipeline_pull (pipeline, nullptr);
     g_assert_cmphex (test_frame_get_rgb (frame, 5, 3), ==, 0x80ff00);
     gst_element_set_state (pipeline, i == 0 ? GST_STATE_READY : GST_STATE_NULL);
   }
@@ -370,9 +370,9 @@ test_the_race_ends_in_a_working_renderer (void)
     g_assert_cmphex (test_chain_push_rgb (chain, COLOR, 0), ==, INVERTED);
     return;
   }
-  g_setenv ("POSTFX_GL_SHADERS", "", TRUE);
-  g_test_trap_subprocess (NULL, 0, 0);
-  g_setenv ("POSTFX_GL_SHADERS", kind ? kind : "", TRUE);
+  g_setenv ("POSTFX_GL_SHADERS", "", true);
+  g_test_trap_subprocess (nullptr, 0, 0);
+  g_setenv ("POSTFX_GL_SHADERS", kind ? kind : "", true);
   g_test_trap_assert_passed ();
 }
 
@@ -381,7 +381,7 @@ test_too_many_textures_are_a_clear_error (void)
 {
   g_autoptr (GString) text = g_string_new ("glupload");
   g_autoptr (TestFrame) frame = test_frame_new_flat (COLOR);
-  g_autoptr (TestChain) chain = NULL;
+  g_autoptr (TestChain) chain = nullptr;
   const char *cube = test_cube_save ("look.cube", 2, 2);
 
   for (guint i = 0; i < 70; i++)
@@ -391,14 +391,14 @@ test_too_many_textures_are_a_clear_error (void)
   g_assert_cmpint (
       gst_harness_push (chain->harness, test_frame_to_buffer (frame, 0)), ==,
       GST_FLOW_ERROR);
-  test_expect_message (chain->bus, GST_MESSAGE_ERROR, NULL,
+  test_expect_message (chain->bus, GST_MESSAGE_ERROR, nullptr,
       "A pass needs 141 textures, and the limit on this GPU is *");
 }
 
 static void
 test_an_old_gl_is_a_clear_error (void)
 {
-  gboolean is_es = g_getenv ("MESA_GLES_VERSION_OVERRIDE") != NULL;
+  bool is_es = g_getenv ("MESA_GLES_VERSION_OVERRIDE") != nullptr;
   const char *name =
       is_es ? "MESA_GLES_VERSION_OVERRIDE" : "MESA_GL_VERSION_OVERRIDE";
   g_autofree char *version = g_strdup (g_getenv (name));
@@ -416,9 +416,9 @@ test_an_old_gl_is_a_clear_error (void)
               : "*need OpenGL 3.3 or OpenGL ES 3.0, but this is OpenGL 3.2");
     gst_element_set_state (pipeline, GST_STATE_NULL);
   } else {
-    g_setenv (name, is_es ? "2.0" : "3.2", TRUE);
-    g_test_trap_subprocess (NULL, 0, 0);
-    g_setenv (name, version, TRUE);
+    g_setenv (name, is_es ? "2.0" : "3.2", true);
+    g_test_trap_subprocess (nullptr, 0, 0);
+    g_setenv (name, version, true);
     g_test_trap_assert_passed ();
   }
 }
@@ -439,7 +439,7 @@ main (int argc, char **argv)
   test_init (&argc, &argv);
   pfx_plans_set_listener (count_shaders);
   gst_debug_remove_log_function (gst_debug_log_default);
-  gst_debug_add_log_function (count_uploads, NULL, NULL);
+  gst_debug_add_log_function (count_uploads, nullptr, nullptr);
   gst_debug_set_threshold_for_name ("postfx", GST_LEVEL_DEBUG);
   g_test_add_func ("/gl/buffers/neighbours-fuse-into-one-shader",
       test_neighbours_fuse_into_one_shader);

@@ -7,11 +7,11 @@
 #include "host/properties.h"
 #include "twins.h"
 
-#define WIDTH 131
-#define HEIGHT 74
+constexpr gint WIDTH = 131;
+constexpr gint HEIGHT = 74;
 /* In the limited range, the CPU's 16 bits hold each code exactly. */
 #define PQ "colorimetry=2:1:14:7"
-#define THIRTY_DAYS (30 * 24 * 3600.0)
+constexpr double THIRTY_DAYS = 30 * 24 * 3600.0;
 
 static void
 set_both (TestTwins *twins, const char *name, const GValue *value)
@@ -29,18 +29,18 @@ static const PfxEffect *
 find_effect (const char *name)
 {
   g_autoptr (GstElement) element =
-      gst_object_ref_sink (gst_element_factory_make (name, NULL));
+      gst_object_ref_sink (gst_element_factory_make (name, nullptr));
   const PfxKind *kind = pfx_element_type_get_kind (G_OBJECT_TYPE (element));
 
-  return kind ? kind->effect : NULL;
+  return kind ? kind->effect : nullptr;
 }
 
 /* It always has its tables, and its textures if asked. */
 static TestTwins *
-twins_new (const char *name, gboolean with_textures)
+twins_new (const char *name, bool with_textures)
 {
   const PfxEffect *effect = find_effect (name);
-  g_autoptr (GString) files = g_string_new (NULL);
+  g_autoptr (GString) files = g_string_new (nullptr);
 
   for (guint i = 0; i < effect->n_properties; i++) {
     const PfxProperty *property = &effect->properties[i];
@@ -56,7 +56,7 @@ twins_new (const char *name, gboolean with_textures)
 }
 
 /* Numbers move up to a third of the way to one of their limits. */
-static gboolean
+static bool
 pick_value (GParamSpec *pspec, GRand *random, GValue *value)
 {
   g_param_value_set_default (pspec, value);
@@ -78,9 +78,9 @@ pick_value (GParamSpec *pspec, GRand *random, GValue *value)
       g_str_equal (pspec->name, "seed")) {
     g_value_set_uint (value, g_rand_int (random));
   } else {
-    return FALSE;
+    return false;
   }
-  return TRUE;
+  return true;
 }
 
 static void
@@ -123,15 +123,15 @@ play (TestTwins *twins, const char *format, const char *more_caps, double start)
 static void
 test_matches_the_cpu (gconstpointer name)
 {
-  g_autoptr (TestTwins) plain = twins_new (name, FALSE);
-  g_autoptr (TestTwins) dressed = twins_new (name, TRUE);
-  guint changes = play (plain, "RGBA", NULL, 1.5);
+  g_autoptr (TestTwins) plain = twins_new (name, false);
+  g_autoptr (TestTwins) dressed = twins_new (name, true);
+  guint changes = play (plain, "RGBA", nullptr, 1.5);
 
   changes += play (plain, "RGB10A2_LE", PQ, 0);
   for (guint seed = 1; seed <= (g_test_thorough () ? 12 : 1); seed++) {
     scramble (dressed, seed);
-    changes += play (dressed, "RGBA", NULL, THIRTY_DAYS);
-    changes += play (dressed, "RGB10A2_LE", NULL, 7);
+    changes += play (dressed, "RGBA", nullptr, THIRTY_DAYS);
+    changes += play (dressed, "RGB10A2_LE", nullptr, 7);
   }
   g_assert_cmpuint (changes, >, 10);
 }
@@ -163,7 +163,7 @@ test_fused_effects_match_the_cpu (void)
       "postfxstack effects=\"postfxwater ! postfxmotionblur\" ! postfxvignette",
       test_path ("look.cube"));
 
-  g_assert_cmpuint (play (twins, "RGBA", NULL, 2), >, 10);
+  g_assert_cmpuint (play (twins, "RGBA", nullptr, 2), >, 10);
   g_assert_cmpuint (
       play (twins, "RGBA", "interlace-mode=interleaved", 2), >, 10);
 }

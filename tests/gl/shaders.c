@@ -6,15 +6,16 @@
 #include "host/texture-meta.h"
 #include "twins.h"
 
-#define WIDTH 67
-#define HEIGHT 38
+constexpr gint WIDTH = 67;
+constexpr gint HEIGHT = 38;
 
 static void
 compare_code (const char *code)
 {
   g_autoptr (TestTwins) twins =
       test_twins_new ("postfxshader code=\"%s\"", code);
-  g_autoptr (TestFrame) frame = test_scene_new ("RGBA", WIDTH, HEIGHT, NULL, 0);
+  g_autoptr (TestFrame) frame =
+      test_scene_new ("RGBA", WIDTH, HEIGHT, nullptr, 0);
 
   g_assert_cmpuint (test_twins_push (twins, frame, 12.5), >, 10);
 }
@@ -82,7 +83,8 @@ test_textures_filter_and_repeat (void)
     "c = _Tex.Sample (s_point_repeat, i.uv * 3.1 - 1.2345)",
     "c = _Tex.SampleLevel (s_linear_clamp, i.uv, 3 * c.r)",
   };
-  g_autoptr (TestFrame) frame = test_scene_new ("RGBA", WIDTH, HEIGHT, NULL, 0);
+  g_autoptr (TestFrame) frame =
+      test_scene_new ("RGBA", WIDTH, HEIGHT, nullptr, 0);
   const char *texture = test_scene_save ("texture.png", 23, 17);
 
   for (guint i = 0; i < G_N_ELEMENTS (reads); i++) {
@@ -105,14 +107,14 @@ attach_texture (GstPad *pad, GstPadProbeInfo *info, gpointer texture)
 static PfxImage *
 stream_texture_new (const char *format_name, guint step)
 {
-  TestFrame *frame = test_scene_new (format_name, 29, 21, NULL, step);
+  TestFrame *frame = test_scene_new (format_name, 29, 21, nullptr, step);
   PfxFormat format;
   PfxImage *image;
 
   g_assert_true (pfx_format_from_caps (&format, frame->caps));
   image =
       pfx_image_wrap (&format.layout, frame, (GDestroyNotify) test_frame_free);
-  image->is_video = TRUE;
+  image->is_video = true;
   for (guint i = 0; i < GST_VIDEO_INFO_N_PLANES (&frame->info); i++) {
     image->data[i] = frame->data + frame->info.offset[i];
     image->stride[i] = frame->info.stride[i];
@@ -126,14 +128,15 @@ test_stream_textures_may_have_any_format (void)
   g_autoptr (TestTwins) twins = test_twins_new ("postfxshader location=%s",
       write_texture_reader ("c = lerp (_Tex.Sample (s_linear_clamp, i.uv), "
                             "_Tex.Sample (s_linear_clamp, c.rg), 0.5)"));
-  g_autoptr (TestFrame) frame = test_scene_new ("RGBA", WIDTH, HEIGHT, NULL, 0);
+  g_autoptr (TestFrame) frame =
+      test_scene_new ("RGBA", WIDTH, HEIGHT, nullptr, 0);
   g_auto (GStrv) formats = g_strsplit (PFX_FORMATS ", GRAY16_LE", ", ", 0);
-  PfxImage *texture = NULL;
+  PfxImage *texture = nullptr;
 
   gst_pad_add_probe (twins->cpu->harness->srcpad, GST_PAD_PROBE_TYPE_BUFFER,
-      attach_texture, &texture, NULL);
+      attach_texture, &texture, nullptr);
   gst_pad_add_probe (twins->gpu->harness->srcpad, GST_PAD_PROBE_TYPE_BUFFER,
-      attach_texture, &texture, NULL);
+      attach_texture, &texture, nullptr);
   for (char **format = formats; *format; format++)
     for (guint step = 0; step < 2; step++) {
       g_test_message ("%s", *format);
@@ -148,7 +151,7 @@ static void
 test_tables_may_exceed_the_largest_texture (void)
 {
   g_autoptr (TestFrame) frame =
-      test_scene_new ("RGB10A2_LE", WIDTH, HEIGHT, NULL, 0);
+      test_scene_new ("RGB10A2_LE", WIDTH, HEIGHT, nullptr, 0);
   g_autoptr (TestTwins) twins = test_twins_new ("postfxlut location=%s",
       test_cube_save ("large.cube", 65536, g_test_thorough () ? 130 : 2));
 
@@ -178,7 +181,7 @@ test_a_still_target_follows_its_property (void)
 
   for (guint i = 0; i < 5; i++) {
     g_autoptr (TestFrame) frame =
-        test_scene_new ("RGBA", WIDTH, HEIGHT, NULL, i);
+        test_scene_new ("RGBA", WIDTH, HEIGHT, nullptr, i);
 
     g_assert_cmpuint (test_twins_push (twins, frame, i / 2.0), >, 10);
   }
@@ -219,8 +222,8 @@ test_untouched_pixels_keep_their_bits (void)
 
   for (guint deep = 0; deep < 2; deep++) {
     g_autoptr (TestFrame) input =
-        test_frame_new (deep ? "RGB10A2_LE" : "RGBA", 200, 100, NULL);
-    g_autoptr (TestFrame) output = NULL;
+        test_frame_new (deep ? "RGB10A2_LE" : "RGBA", 200, 100, nullptr);
+    g_autoptr (TestFrame) output = nullptr;
     gsize kept = 90 * (gsize) input->info.stride[0];
 
     test_frame_fill_random (input, 1);

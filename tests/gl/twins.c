@@ -5,7 +5,7 @@
 #include <gst/gl/gstglfuncs.h>
 #include <math.h>
 
-#define BOUND 2
+constexpr gint BOUND = 2;
 
 #ifdef __SANITIZE_ADDRESS__
 #include <dlfcn.h>
@@ -22,14 +22,14 @@ TestTwins *
 test_twins_new (const char *format, ...)
 {
   TestTwins *twins = g_new (TestTwins, 1);
-  g_autoptr (GRegex) names = g_regex_new ("(?<![/\\w])postfx", 0, 0, NULL);
-  g_autofree char *cpu = NULL, *gpu = NULL;
+  g_autoptr (GRegex) names = g_regex_new ("(?<![/\\w])postfx", 0, 0, nullptr);
+  g_autofree char *cpu = nullptr, *gpu = nullptr;
   va_list args;
 
   va_start (args, format);
   cpu = g_strdup_vprintf (format, args);
   va_end (args);
-  gpu = g_regex_replace_literal (names, cpu, -1, 0, "glpostfx", 0, NULL);
+  gpu = g_regex_replace_literal (names, cpu, -1, 0, "glpostfx", 0, nullptr);
   g_test_message ("%s", gpu);
   twins->cpu = test_chain_new ("%s", cpu);
   twins->gpu = test_chain_new ("glupload ! %s ! " TEST_DOWNLOAD, gpu);
@@ -68,7 +68,7 @@ reformat (const TestFrame *frame, const char *format)
   g_autoptr (GstCaps) caps = gst_caps_copy (frame->caps);
   TestFrame *result;
 
-  gst_caps_set_simple (caps, "format", G_TYPE_STRING, format, NULL);
+  gst_caps_set_simple (caps, "format", G_TYPE_STRING, format, nullptr);
   result = test_frame_new_from_caps (caps);
   for (guint c = 0; c < 4; c++)
     for (gint y = 0; y < frame->info.height; y++)
@@ -82,7 +82,7 @@ reformat (const TestFrame *frame, const char *format)
 static TestFrame *
 push_to_cpu (TestChain *cpu, const TestFrame *frame, double seconds)
 {
-  gboolean is_deep = frame->info.finfo->depth[0] > 8;
+  bool is_deep = frame->info.finfo->depth[0] > 8;
   g_autoptr (TestFrame) input =
       reformat (frame, is_deep ? "RGBA64_LE" : "RGBA");
   g_autoptr (TestFrame) output = test_chain_push (cpu, input, seconds);
@@ -93,7 +93,7 @@ push_to_cpu (TestChain *cpu, const TestFrame *frame, double seconds)
 GstGLContext *
 test_chain_dup_gl_context (TestChain *chain)
 {
-  GstGLContext *context = NULL;
+  GstGLContext *context = nullptr;
 
   for (GList *link = GST_BIN_CHILDREN (chain->bin); link; link = link->next)
     if (!context && GST_IS_GL_BASE_FILTER (link->data))
@@ -135,7 +135,7 @@ test_twins_push (TestTwins *twins, const TestFrame *frame, double seconds)
   g_autoptr (TestFrame) got = test_chain_push (twins->gpu, frame, seconds);
   g_autoptr (GstGLContext) context = test_chain_dup_gl_context (twins->gpu);
 
-  gst_gl_context_thread_add (context, assert_no_gl_error, NULL);
+  gst_gl_context_thread_add (context, assert_no_gl_error, nullptr);
   g_assert_cmpstr (got->info.finfo->name, ==, frame->info.finfo->name);
   check_close (got, wanted);
   return test_frame_distance (got, frame);
@@ -169,7 +169,8 @@ test_scene_new (const char *format, gint width, gint height,
 const char *
 test_scene_save (const char *name, gint width, gint height)
 {
-  g_autoptr (TestFrame) frame = test_scene_new ("RGBA", width, height, NULL, 5);
+  g_autoptr (TestFrame) frame =
+      test_scene_new ("RGBA", width, height, nullptr, 5);
 
   return test_frame_save_png (frame, name);
 }
@@ -189,7 +190,7 @@ append_row (GString *text, double r, double g, double b)
 const char *
 test_cube_save (const char *name, guint curve_size, guint cube_size)
 {
-  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (GString) text = g_string_new (nullptr);
 
   if (curve_size)
     g_string_append_printf (text, "LUT_1D_SIZE %u\n", curve_size);

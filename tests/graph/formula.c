@@ -141,8 +141,8 @@ integer_step (Writer *w)
 GArray *
 formula_new (GRand *random, FormulaKind kind, guint n_leaves, guint length)
 {
-  g_autoptr (GArray) pool = g_array_new (FALSE, FALSE, sizeof (guint));
-  Writer w = { random, g_array_new (FALSE, FALSE, sizeof (FormulaStep)), pool,
+  g_autoptr (GArray) pool = g_array_new (false, false, sizeof (guint));
+  Writer w = { random, g_array_new (false, false, sizeof (FormulaStep)), pool,
     n_leaves };
 
   for (guint i = 0; i < n_leaves + length; i++) {
@@ -180,7 +180,7 @@ formula_evaluate (const GArray *formula, const double *leaves)
 
   for (guint i = 0; i < formula->len; i++) {
     const FormulaStep *step = &g_array_index (formula, FormulaStep, i);
-    double args[PFX_MAX_ARITY] = { 0 };
+    double args[PFX_MAX_ARITY] = {};
 
     for (guint j = 0; j < pfx_ops[step->op].arity; j++)
       args[j] = results[step->args[j]];
@@ -198,7 +198,7 @@ formula_build (const GArray *formula, PfxGraph *graph, PfxNode *const *leaves)
 
   for (guint i = 0; i < formula->len; i++) {
     const FormulaStep *step = &g_array_index (formula, FormulaStep, i);
-    PfxNode *args[PFX_MAX_ARITY] = { NULL };
+    PfxNode *args[PFX_MAX_ARITY] = {};
 
     for (guint j = 0; j < pfx_ops[step->op].arity; j++)
       args[j] = nodes[step->args[j]];

@@ -28,7 +28,7 @@ make_leaves (
   leaves[4] = pfx_position (graph, PFX_OP_X, (guint) top + 1);
   for (guint i = 0; i < G_N_ELEMENTS (deps); i++)
     leaves[5 + i] =
-        pfx_channel (graph, i, deps[i], (PfxRange){ 0, top, FALSE });
+        pfx_channel (graph, i, deps[i], (PfxRange){ 0, top, false });
 }
 
 /* Also checks that every node lies in its range. */
@@ -36,12 +36,12 @@ static double
 evaluate (PfxNode *root, PfxNode *const *leaves, const double *values,
     const PfxRange *ranges)
 {
-  g_autoptr (GPtrArray) order = pfx_graph_order (&root, 1, NULL, NULL);
+  g_autoptr (GPtrArray) order = pfx_graph_order (&root, 1, nullptr, nullptr);
   g_autofree double *results = g_new0 (double, root->id + 1);
 
   for (guint i = 0; i < order->len; i++) {
     const PfxNode *node = order->pdata[i];
-    double args[PFX_MAX_ARITY] = { 0 }, *result = &results[node->id];
+    double args[PFX_MAX_ARITY] = {}, *result = &results[node->id];
 
     for (guint j = 0; j < pfx_ops[node->op].arity; j++)
       args[j] = results[node->args[j]->id];
@@ -142,7 +142,7 @@ test_time_is_reduced_in_double (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, NULL);
+  g_test_init (&argc, &argv, nullptr);
   g_test_add_data_func ("/simplify/keeps-piecewise-values",
       GINT_TO_POINTER (FORMULA_PIECEWISE), test_keeps_value);
   g_test_add_data_func ("/simplify/keeps-smooth-values",

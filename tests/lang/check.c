@@ -25,7 +25,7 @@ shader_text (const char *properties, const char *state,
 FakeHost *
 load_text (const char *text)
 {
-  g_autoptr (GError) error = NULL;
+  g_autoptr (GError) error = nullptr;
   PfxEffect *effect =
       pfx_effect_parse (text, strlen (text), "t.shader", &error);
 
@@ -45,7 +45,7 @@ load_shader (const char *properties, const char *state,
 void
 assert_pass (FakeHost *fake, guint pass, const double expected[4])
 {
-  g_autoptr (GError) error = NULL;
+  g_autoptr (GError) error = nullptr;
   double rgba[4];
 
   fake_host_lower (fake, pass, &error);
@@ -75,7 +75,7 @@ assert_examples (const Example *examples, guint n)
 void
 assert_refused (const char *text, const char *part)
 {
-  g_autoptr (GError) error = NULL;
+  g_autoptr (GError) error = nullptr;
   g_autoptr (PfxEffect) effect =
       pfx_effect_parse (text, strlen (text), "t.shader", &error);
 
@@ -88,10 +88,10 @@ static char *folder;
 static void
 remove_tree (const char *path)
 {
-  g_autoptr (GDir) dir = g_dir_open (path, 0, NULL);
+  g_autoptr (GDir) dir = g_dir_open (path, 0, nullptr);
 
   for (const char *name; dir && (name = g_dir_read_name (dir));) {
-    g_autofree char *child = g_build_filename (path, name, NULL);
+    g_autofree char *child = g_build_filename (path, name, nullptr);
     remove_tree (child);
   }
   g_assert_cmpint (g_remove (path), ==, 0);
@@ -108,13 +108,13 @@ char *
 write_file (const char *name, const char *text)
 {
   if (!folder) {
-    folder = g_dir_make_tmp ("postfx-lang-XXXXXX", NULL);
+    folder = g_dir_make_tmp ("postfx-lang-XXXXXX", nullptr);
     g_test_queue_destroy (remove_folder, folder);
   }
 
-  char *path = g_build_filename (folder, name, NULL);
+  char *path = g_build_filename (folder, name, nullptr);
   g_autofree char *parent = g_path_get_dirname (path);
   g_assert_cmpint (g_mkdir_with_parents (parent, 0700), ==, 0);
-  g_assert_true (g_file_set_contents (path, text, -1, NULL));
+  g_assert_true (g_file_set_contents (path, text, -1, nullptr));
   return path;
 }

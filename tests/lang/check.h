@@ -7,10 +7,10 @@
 #include "fake-host.h"
 
 /* The pixel that is checked, and its uv. */
-#define CHECK_X 3
-#define CHECK_Y 5
-#define CHECK_U ((CHECK_X + 0.5) / FAKE_WIDTH)
-#define CHECK_V ((CHECK_Y + 0.5) / FAKE_HEIGHT)
+constexpr gint CHECK_X = 3;
+constexpr gint CHECK_Y = 5;
+constexpr double CHECK_U = (CHECK_X + 0.5) / FAKE_WIDTH;
+constexpr double CHECK_V = (CHECK_Y + 0.5) / FAKE_HEIGHT;
 
 /* One pass, on line 1 but for the snippets' own line breaks. `body` has uv in
  * scope and returns the colour. */

@@ -40,10 +40,10 @@ sample (PfxPassHost *host, const char *sampler, PfxSampling how,
   }
 }
 
-static gboolean
+static bool
 measure (PfxPassHost *host, const char *sampler, double size[2])
 {
-  gboolean is_frame = g_str_equal (sampler, PFX_MAIN_SAMPLER);
+  bool is_frame = g_str_equal (sampler, PFX_MAIN_SAMPLER);
 
   size[0] = is_frame ? FAKE_WIDTH : 4;
   size[1] = is_frame ? FAKE_HEIGHT : 2;
@@ -81,10 +81,11 @@ fake_host_new (PfxEffect *effect)
   FakeHost *fake = g_new (FakeHost, 1);
 
   *fake = (FakeHost){
-    .host = { pfx_graph_new (), NULL, NULL, value, fact, measure, sample },
+    .host = { pfx_graph_new (), nullptr, nullptr, value, fact, measure,
+        sample },
     .effect = effect,
     .values = g_malloc_n (effect->n_properties, sizeof *fake->values),
-    .reads = g_string_new (NULL),
+    .reads = g_string_new (nullptr),
   };
   for (guint i = 0; i < effect->n_properties; i++)
     for (guint k = 0; k < 4; k++)
@@ -97,7 +98,7 @@ fake_host_free (FakeHost *fake)
 {
   pfx_graph_free (fake->host.graph);
   pfx_effect_unref (fake->effect);
-  g_string_free (fake->reads, TRUE);
+  g_string_free (fake->reads, true);
   g_free (fake->values);
   g_free (fake);
 }
@@ -128,7 +129,7 @@ centre (const FakeHost *fake, PfxOp axis, guint count)
   return pfx_affine (graph, pixel, 1.0 / count, 0.5 / count);
 }
 
-gboolean
+bool
 fake_host_lower (FakeHost *fake, guint pass, GError **error)
 {
   PfxPassHost *host = &fake->host;
@@ -169,13 +170,14 @@ operand_type (const PfxNode *node, guint operand)
 void
 fake_host_pixel (const FakeHost *fake, guint x, guint y, double rgba[4])
 {
-  g_autoptr (GPtrArray) order = pfx_graph_order (fake->rgba, 4, NULL, NULL);
+  g_autoptr (GPtrArray) order =
+      pfx_graph_order (fake->rgba, 4, nullptr, nullptr);
   g_autofree double *values =
       g_new0 (double, pfx_graph_size (fake->host.graph));
 
   for (guint i = 0; i < order->len; i++) {
     const PfxNode *node = order->pdata[i];
-    double args[PFX_MAX_ARITY] = { 0 };
+    double args[PFX_MAX_ARITY] = {};
 
     for (guint k = 0; k < pfx_ops[node->op].arity; k++) {
       g_assert_cmpint (node->args[k]->type, ==, operand_type (node, k));

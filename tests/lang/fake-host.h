@@ -7,9 +7,9 @@
 
 #include "lang/lower.h"
 
-#define FAKE_WIDTH 16
-#define FAKE_HEIGHT 8
-#define FAKE_TIME 2.5
+constexpr gint FAKE_WIDTH = 16;
+constexpr gint FAKE_HEIGHT = 8;
+constexpr double FAKE_TIME = 2.5;
 
 typedef struct {
   PfxPassHost host;
@@ -28,7 +28,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (FakeHost, fake_host_free)
 const PfxProperty *fake_host_find (const FakeHost *fake, const char *name);
 double *fake_host_values (FakeHost *fake, const char *name);
 /* Into a new graph. */
-gboolean fake_host_lower (FakeHost *fake, guint pass, GError **error);
+bool fake_host_lower (FakeHost *fake, guint pass, GError **error);
 void fake_host_pixel (const FakeHost *fake, guint x, guint y, double rgba[4]);
 
 /* The frame is (u, v, 0.25, 0.75), the backdrop is (0.2, 0.4, 0.6, 0.5), and

@@ -110,7 +110,7 @@ test_code_stays_in_its_function (void)
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
-    g_autoptr (GError) error = NULL;
+    g_autoptr (GError) error = nullptr;
 
     g_assert_null (pfx_effect_from_code (cases[i][0], &error));
     g_assert_true (g_str_has_prefix (error->message, cases[i][1]));
@@ -124,7 +124,7 @@ repeated (const char *start, const char *part, guint n, const char *end)
 
   for (guint i = 0; i < n; i++)
     g_string_append (text, part);
-  return g_string_free (g_string_append (text, end), FALSE);
+  return g_string_free (g_string_append (text, end), false);
 }
 
 /* Each line uses the one before it twice. */
@@ -141,7 +141,7 @@ doubling (const char *first, const char *pattern, guint n)
     g_string_replace (text, "@", own, 0);
     g_string_replace (text, "$", before, 0);
   }
-  return g_string_free (text, FALSE);
+  return g_string_free (text, false);
 }
 
 static void
@@ -184,7 +184,7 @@ test_a_value_can_mend_a_loop (void)
 {
   g_autoptr (FakeHost) fake = load_shader ("", "", "float _Step;",
       "float n = 0; for (float x = 0; x < 1; x += _Step) n++; return n;");
-  g_autoptr (GError) error = NULL;
+  g_autoptr (GError) error = nullptr;
 
   g_assert_false (fake_host_lower (fake, 0, &error));
   g_assert_nonnull (strstr (error->message, "t.shader:4:14: this loop"));
@@ -196,11 +196,11 @@ static void
 test_unreadable_files (void)
 {
   g_autofree char *circle = write_file ("a.cginc", "#include \"a.cginc\"");
-  g_autofree char *pipe = g_strconcat (circle, ".pipe", NULL);
+  g_autofree char *pipe = g_strconcat (circle, ".pipe", nullptr);
   g_autofree char *includes_circle =
       g_strdup_printf ("#include \"%s\"", circle);
   g_autofree char *includes_pipe = g_strdup_printf ("#include \"%s\"", pipe);
-  g_autoptr (GError) error = NULL;
+  g_autoptr (GError) error = nullptr;
 
   g_assert_null (pfx_effect_load (pipe, &error));
   g_assert_error (error, PFX_EFFECT_ERROR, PFX_EFFECT_ERROR_UNREADABLE);
@@ -249,7 +249,7 @@ test_mutated_shaders (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, NULL);
+  g_test_init (&argc, &argv, nullptr);
   g_test_add_func (
       "/faults/errors-show-their-place", test_errors_show_their_place);
   g_test_add_func ("/faults/program", test_program_faults);

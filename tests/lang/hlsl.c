@@ -6,8 +6,8 @@
 
 #include <math.h>
 
-#define U CHECK_U
-#define V CHECK_V
+constexpr double U = CHECK_U;
+constexpr double V = CHECK_V;
 #define ASSERT_EXAMPLES(list) assert_examples (list, G_N_ELEMENTS (list))
 
 static void
@@ -259,7 +259,7 @@ test_derivatives (void)
 }
 
 static void
-append_statement (GString *text, GRand *rand, guint depth, gboolean in_loop)
+append_statement (GString *text, GRand *rand, guint depth, bool in_loop)
 {
   static const char *const plain[] = { "c.x += 1;", "c.y = c.x - c.y;",
     "c.z += c.y * 2;", "c = c.wxyz;", "n = (n * 5 + 3) % 8;", "c[n % 4] += n;",
@@ -270,7 +270,7 @@ append_statement (GString *text, GRand *rand, guint depth, gboolean in_loop)
   const char *condition =
       conditions[g_rand_int_range (rand, 0, G_N_ELEMENTS (conditions))];
   gint kind = depth == 0 ? 0 : g_rand_int_range (rand, 0, 7);
-  static const char *const joints[] = { NULL, "", "", "} else {", "", "",
+  static const char *const joints[] = { nullptr, "", "", "} else {", "", "",
     "case 1: case 5:" };
 
   if (kind == 0) {
@@ -306,7 +306,7 @@ test_merged_branches_match_plain_runs (void)
         "static int total; float4 f (float2 uv, inout int n) { float4 c = 0;");
 
     for (guint i = 0; i < 3; i++)
-      append_statement (text, rand, 4, FALSE);
+      append_statement (text, rand, 4, false);
     g_string_append (text, "return -c; }");
 
     g_autoptr (FakeHost) fake = load_shader ("", "", text->str,
@@ -318,8 +318,8 @@ test_merged_branches_match_plain_runs (void)
       double results[2][4];
 
       for (guint k = 0; k < 2; k++) {
-        fake->pinned = k ? pixel : NULL;
-        g_assert_true (fake_host_lower (fake, 0, NULL));
+        fake->pinned = k ? pixel : nullptr;
+        g_assert_true (fake_host_lower (fake, 0, nullptr));
         fake_host_pixel (fake, pixel[0], pixel[1], results[k]);
       }
       for (guint k = 0; k < 4; k++)
@@ -351,7 +351,7 @@ test_a_branch_is_one_select (void)
       "float4 c = uv.xyxy; if (uv.y < 0.5) { c.x *= 2; if (true) c.x++; }"
       "return c;");
 
-  g_assert_true (fake_host_lower (fake, 0, NULL));
+  g_assert_true (fake_host_lower (fake, 0, nullptr));
   g_assert_cmpint (fake->rgba[0]->op, ==, PFX_OP_SELECT);
   g_assert_cmpint (fake->rgba[0]->args[0]->op, ==, PFX_OP_LT);
   g_assert_true (fake->rgba[0]->args[2] == fake->host.u);
@@ -361,7 +361,7 @@ test_a_branch_is_one_select (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, NULL);
+  g_test_init (&argc, &argv, nullptr);
   g_test_add_func ("/hlsl/operators", test_operators);
   g_test_add_func ("/hlsl/shapes", test_shapes);
   g_test_add_func ("/hlsl/varying-indices", test_varying_indices);

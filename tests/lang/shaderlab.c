@@ -9,13 +9,13 @@
 #include <math.h>
 #include <string.h>
 
-#define U CHECK_U
-#define V CHECK_V
+constexpr double U = CHECK_U;
+constexpr double V = CHECK_V;
 
 static void
 assert_names (const FakeHost *fake, const char *expected)
 {
-  g_autoptr (GString) names = g_string_new (NULL);
+  g_autoptr (GString) names = g_string_new (nullptr);
 
   for (guint i = 0; i < fake->effect->n_properties; i++)
     g_string_append_printf (
@@ -26,7 +26,7 @@ assert_names (const FakeHost *fake, const char *expected)
 static FakeHost *
 load_file (const char *path)
 {
-  g_autoptr (GError) error = NULL;
+  g_autoptr (GError) error = nullptr;
   PfxEffect *effect = pfx_effect_load (path, &error);
 
   g_assert_no_error (error);
@@ -116,13 +116,13 @@ lower_every_variant (gpointer effect)
       fake->values[i][0] = bits >> i & 1;
     assert_colour (fake, bits & 1, bits >> 1 & 1, bits >> 2 & 1, bits >> 3);
   }
-  return NULL;
+  return nullptr;
 }
 
 static void
 test_threads_share_an_effect (void)
 {
-  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (GString) text = g_string_new (nullptr);
   GThread *threads[4];
 
   for (int c = 'A'; c <= 'D'; c++)
@@ -133,7 +133,7 @@ test_threads_share_an_effect (void)
   g_autoptr (FakeHost) fake =
       load_shader ("", "", text->str, "return float4 (A, B, C, D);");
   for (guint i = 0; i < G_N_ELEMENTS (threads); i++)
-    threads[i] = g_thread_new (NULL, lower_every_variant, fake->effect);
+    threads[i] = g_thread_new (nullptr, lower_every_variant, fake->effect);
   for (guint i = 0; i < G_N_ELEMENTS (threads); i++)
     g_thread_join (threads[i]);
 }
@@ -225,7 +225,7 @@ test_sampler_states (void)
       "_PointTex.SampleLevel (my_LinearRepeat, uv, 1) + tex3D (_L, 0) +"
       "ApplyLut (_L, 0).x;");
 
-  g_assert_true (fake_host_lower (fake, 0, NULL));
+  g_assert_true (fake_host_lower (fake, 0, nullptr));
   g_assert_cmpstr (
       fake->reads->str, ==, "_PointTex:0 _PointTex:3 _PointTex:4 _L:8 _L:16 ");
 }
@@ -316,9 +316,9 @@ test_pass_tags (void)
   g_assert_cmpstr (effect->passes[0].name, ==, "One");
   g_assert_cmpstr (effect->passes[0].target, ==, "_A");
   g_assert_true (effect->passes[0].like_frame && effect->passes[1].persistent);
-  g_assert_true (pfx_pass_size (effect, 0, &fake->host, &size, NULL));
+  g_assert_true (pfx_pass_size (effect, 0, &fake->host, &size, nullptr));
   g_assert_true (size.downscale == 5 && size.width == 0);
-  g_assert_true (pfx_pass_size (effect, 1, &fake->host, &size, NULL));
+  g_assert_true (pfx_pass_size (effect, 1, &fake->host, &size, nullptr));
   g_assert_true (size.downscale == 1 && size.width == 5 && size.height == 2);
   assert_pass (fake, 1, (const double[]){ 5 * U, 2 * V, 0, 1 });
 }
@@ -337,7 +337,7 @@ test_files_beside_it (void)
   g_autofree char *path = write_file ("Assets/Fx/main.shader",
       "Shader \"Main\" { SubShader { UsePass \"Test/MINE\" } }");
   g_autoptr (FakeHost) fake = load_file (path);
-  const char *files[] = { path, other, a, b, NULL };
+  const char *files[] = { path, other, a, b, nullptr };
 
   assert_colour (fake, 3, 3, 3, 3);
   g_assert_cmpstrv (fake->effect->files, files);
@@ -360,7 +360,8 @@ test_files_as_users_save_them (void)
 
     g_autoptr (FakeHost) fake = load_text (text->str);
     assert_colour (fake, 1, 1, 1, 1);
-    g_assert_true (g_utf8_validate (fake->effect->properties->label, -1, NULL));
+    g_assert_true (
+        g_utf8_validate (fake->effect->properties->label, -1, nullptr));
   }
   setlocale (LC_ALL, "C");
 }
@@ -368,9 +369,9 @@ test_files_as_users_save_them (void)
 static void
 test_the_tutorials_shaders_load (void)
 {
-  g_autofree char *page = NULL;
+  g_autofree char *page = nullptr;
 
-  g_assert_true (g_file_get_contents (TUTORIAL, &page, NULL, NULL));
+  g_assert_true (g_file_get_contents (TUTORIAL, &page, nullptr, nullptr));
 
   g_auto (GStrv) blocks = g_strsplit (page, "```hlsl", -1);
   g_assert_cmpuint (g_strv_length (blocks), >, 1);
@@ -384,7 +385,7 @@ static void
 test_code (void)
 {
   g_autoptr (FakeHost) fake = fake_host_new (pfx_effect_from_code (
-      "c.rg = 1 - c.rg; float ENDCG = t; c.b = ENDCG * uv.x // so", NULL));
+      "c.rg = 1 - c.rg; float ENDCG = t; c.b = ENDCG * uv.x // so", nullptr));
 
   assert_colour (fake, 1 - U, 1 - V, FAKE_TIME * U, 0.75);
 }
@@ -394,7 +395,7 @@ static void
 test_built_in_effects_lower (void)
 {
   g_auto (GStrv) names =
-      g_resources_enumerate_children (PFX_EFFECTS_RESOURCE, 0, NULL);
+      g_resources_enumerate_children (PFX_EFFECTS_RESOURCE, 0, nullptr);
   guint n_effects = 0;
 
   for (guint i = 0; names[i]; i++) {
@@ -402,10 +403,10 @@ test_built_in_effects_lower (void)
       continue;
 
     g_autofree char *uri =
-        g_strconcat ("resource://" PFX_EFFECTS_RESOURCE "/", names[i], NULL);
+        g_strconcat ("resource://" PFX_EFFECTS_RESOURCE "/", names[i], nullptr);
     g_autoptr (FakeHost) fake = load_file (uri);
     for (guint pass = 0; pass < fake->effect->n_passes; pass++) {
-      g_autoptr (GError) error = NULL;
+      g_autoptr (GError) error = nullptr;
       fake_host_lower (fake, pass, &error);
       g_assert_no_error (error);
     }
@@ -419,11 +420,11 @@ static guint
 check_article (const char *name, const double (*expected)[4], guint n_expected)
 {
   g_autofree char *path = g_build_filename (
-      g_getenv ("POSTFX_TEST_DATA"), "..", "seeds", name, NULL);
-  g_autofree char *article = NULL;
+      g_getenv ("POSTFX_TEST_DATA"), "..", "seeds", name, nullptr);
+  g_autofree char *article = nullptr;
   guint n = 0;
 
-  g_assert_true (g_file_get_contents (path, &article, NULL, NULL));
+  g_assert_true (g_file_get_contents (path, &article, nullptr, nullptr));
   for (const char *start = article; (start = strstr (start, "\nShader \""));) {
     const char *end = strchr (strstr (start, "FallBack"), '}') + 1;
     g_autofree char *text = g_strndup (start, end - start);
@@ -464,7 +465,7 @@ test_the_articles_shaders (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, NULL);
+  g_test_init (&argc, &argv, nullptr);
   g_test_add_func ("/shaderlab/properties", test_properties);
   g_test_add_func ("/shaderlab/script-uniforms", test_script_uniforms);
   g_test_add_func ("/shaderlab/keywords", test_keywords);

@@ -7,7 +7,7 @@
 #include <math.h>
 
 /* Only a failure waits this long. */
-#define PATIENCE (60 * GST_SECOND)
+constexpr GstClockTimeDiff PATIENCE = 60 * GST_SECOND;
 
 #define FORMAT_ARGUMENTS(text, format) \
   G_STMT_START \
@@ -22,16 +22,16 @@
 static GstElement *
 make_bin (const char *description, GstBus *bus)
 {
-  g_autoptr (GError) error = NULL;
+  g_autoptr (GError) error = nullptr;
   /* GStreamer 1.22's parser never lets go of a child whose property it sets. */
-  gboolean leaks = strstr (description, "::") != NULL;
+  bool leaks = strstr (description, "::") != nullptr;
   GstElement *bin;
 
   if (leaks)
-    test_overlook_leaks (TRUE);
-  bin = gst_parse_bin_from_description (description, TRUE, &error);
+    test_overlook_leaks (true);
+  bin = gst_parse_bin_from_description (description, true, &error);
   if (leaks)
-    test_overlook_leaks (FALSE);
+    test_overlook_leaks (false);
   g_assert_no_error (error);
   gst_element_set_bus (bin, bus);
   return gst_object_ref_sink (bin);
@@ -40,12 +40,12 @@ make_bin (const char *description, GstBus *bus)
 static char *
 describe_message (GstMessage *message)
 {
-  g_autoptr (GError) error = NULL;
+  g_autoptr (GError) error = nullptr;
 
   if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_ERROR)
-    gst_message_parse_error (message, &error, NULL);
+    gst_message_parse_error (message, &error, nullptr);
   else
-    gst_message_parse_warning (message, &error, NULL);
+    gst_message_parse_warning (message, &error, nullptr);
   return g_strdup (error->message);
 }
 
@@ -64,7 +64,7 @@ TestChain *
 test_chain_new (const char *format, ...)
 {
   TestChain *chain = g_new (TestChain, 1);
-  g_autofree char *description = NULL;
+  g_autofree char *description = nullptr;
 
   FORMAT_ARGUMENTS (description, format);
   chain->bus = gst_bus_new ();
@@ -82,7 +82,7 @@ test_chain_free (TestChain *chain)
   /* First, or a message may hold the last reference to a pad, which posts on
    * the same bus when it is freed. */
   assert_no_complaint (chain->bus);
-  gst_bus_set_flushing (chain->bus, TRUE);
+  gst_bus_set_flushing (chain->bus, true);
   gst_harness_teardown (chain->harness);
   gst_object_unref (chain->bin);
   gst_object_unref (chain->bus);
@@ -159,15 +159,15 @@ test_chain_flush (TestChain *chain)
 
   gst_segment_init (&segment, GST_FORMAT_TIME);
   gst_harness_push_event (chain->harness, gst_event_new_flush_start ());
-  gst_harness_push_event (chain->harness, gst_event_new_flush_stop (TRUE));
+  gst_harness_push_event (chain->harness, gst_event_new_flush_stop (true));
   gst_harness_push_event (chain->harness, gst_event_new_segment (&segment));
 }
 
 TestFrame *
 test_apply (const TestFrame *frame, const char *format, ...)
 {
-  g_autofree char *description = NULL;
-  g_autoptr (TestChain) chain = NULL;
+  g_autofree char *description = nullptr;
+  g_autoptr (TestChain) chain = nullptr;
 
   FORMAT_ARGUMENTS (description, format);
   chain = test_chain_new ("%s", description);
@@ -180,7 +180,7 @@ test_expect_message (
 {
   g_autoptr (GstMessage) message = gst_bus_timed_pop_filtered (
       bus, PATIENCE, GST_MESSAGE_ERROR | GST_MESSAGE_WARNING);
-  g_autofree char *text = NULL;
+  g_autofree char *text = nullptr;
 
   g_assert_nonnull (message);
   text = describe_message (message);
@@ -196,24 +196,24 @@ test_expect_message (
 void
 test_expect_start_error (const char *pattern, const char *format, ...)
 {
-  g_autofree char *description = NULL;
+  g_autofree char *description = nullptr;
   g_autoptr (GstBus) bus = gst_bus_new ();
-  g_autoptr (GstElement) bin = NULL;
+  g_autoptr (GstElement) bin = nullptr;
 
   FORMAT_ARGUMENTS (description, format);
   bin = make_bin (description, bus);
   g_assert_cmpint (gst_element_set_state (bin, GST_STATE_PAUSED), ==,
       GST_STATE_CHANGE_FAILURE);
-  test_expect_message (bus, GST_MESSAGE_ERROR, NULL, pattern);
+  test_expect_message (bus, GST_MESSAGE_ERROR, nullptr, pattern);
   gst_element_set_state (bin, GST_STATE_NULL);
-  gst_bus_set_flushing (bus, TRUE);
+  gst_bus_set_flushing (bus, true);
 }
 
 GstElement *
 test_pipeline_new (const char *format, ...)
 {
-  g_autofree char *description = NULL;
-  g_autoptr (GError) error = NULL;
+  g_autofree char *description = nullptr;
+  g_autoptr (GError) error = nullptr;
   GstElement *pipeline;
 
   FORMAT_ARGUMENTS (description, format);
@@ -226,7 +226,7 @@ void
 test_pipeline_finish (GstElement *pipeline)
 {
   g_autoptr (GstBus) bus = gst_element_get_bus (pipeline);
-  g_autoptr (GstMessage) message = NULL;
+  g_autoptr (GstMessage) message = nullptr;
 
   gst_element_set_state (pipeline, GST_STATE_PLAYING);
   message = gst_bus_timed_pop_filtered (
@@ -243,15 +243,15 @@ test_pipeline_pull (GstElement *pipeline, GstClockTime *pts)
 {
   g_autoptr (GstElement) sink = gst_bin_get_by_name (GST_BIN (pipeline), "out");
   g_autoptr (GstBus) bus = gst_element_get_bus (pipeline);
-  g_autoptr (GstSample) sample = NULL;
+  g_autoptr (GstSample) sample = nullptr;
   gboolean ended;
 
   g_signal_emit_by_name (sink, "try-pull-sample", PATIENCE, &sample);
   if (!sample) {
     assert_no_complaint (bus);
-    g_object_get (sink, "eos", &ended, NULL);
+    g_object_get (sink, "eos", &ended, nullptr);
     g_assert_true (ended);
-    return NULL;
+    return nullptr;
   }
   if (pts)
     *pts = GST_BUFFER_PTS (gst_sample_get_buffer (sample));

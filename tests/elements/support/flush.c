@@ -23,7 +23,7 @@ count_step (TestStepper *self)
   TestChain *chain = self->chain;
 
   if (chain && self->thread == g_thread_self () && self->steps_left-- == 0) {
-    self->chain = NULL;
+    self->chain = nullptr;
     gst_harness_push_event (chain->harness, gst_event_new_flush_start ());
   }
 }
@@ -46,21 +46,21 @@ test_stepper_class_init (TestStepperClass *klass)
 {
 }
 
-/* Returns FALSE if the frame was through in fewer steps. */
-static gboolean
+/* Returns false if the frame was through in fewer steps. */
+static bool
 push_and_flush (TestChain *chain, const TestFrame *frame, guint step)
 {
   static TestStepper *stepper;
   GstFlowReturn flow;
-  gboolean flushed;
+  bool flushed;
 
   if (!stepper)
-    stepper = g_object_new (test_stepper_get_type (), NULL);
+    stepper = g_object_new (test_stepper_get_type (), nullptr);
   stepper->steps_left = step;
   stepper->chain = chain;
   flow = gst_harness_push (chain->harness, test_frame_to_buffer (frame, 0));
   flushed = !stepper->chain;
-  stepper->chain = NULL;
+  stepper->chain = nullptr;
 
   if (flushed)
     g_assert_cmpstr (gst_flow_get_name (flow), ==, "flushing");
@@ -71,10 +71,10 @@ push_and_flush (TestChain *chain, const TestFrame *frame, guint step)
 static GstBusSyncReply
 drop_format_warning (GstBus *bus, GstMessage *message, gpointer data)
 {
-  g_autoptr (GError) error = NULL;
+  g_autoptr (GError) error = nullptr;
 
   if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_WARNING)
-    gst_message_parse_warning (message, &error, NULL);
+    gst_message_parse_warning (message, &error, nullptr);
   if (!g_error_matches (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT))
     return GST_BUS_PASS;
   gst_message_unref (message);
@@ -105,12 +105,13 @@ test_flush_at_each_step (const char *description, const TestFrame *frame,
   for (;; step++) {
     g_autoptr (TestChain) chain =
         new_changed_chain (description, frame, property, value);
-    g_autoptr (TestFrame) output = NULL;
+    g_autoptr (TestFrame) output = nullptr;
 
-    gst_bus_set_sync_handler (chain->bus, drop_format_warning, NULL, NULL);
+    gst_bus_set_sync_handler (
+        chain->bus, drop_format_warning, nullptr, nullptr);
     if (!push_and_flush (chain, frame, step))
       break;
-    gst_bus_set_sync_handler (chain->bus, NULL, NULL, NULL);
+    gst_bus_set_sync_handler (chain->bus, nullptr, nullptr, nullptr);
     test_chain_flush (chain);
     output = test_chain_push (chain, frame, 0);
     g_assert_true (gst_caps_is_equal (output->caps, wanted->caps));

@@ -10,7 +10,7 @@ const char *const test_formats[] = { "I420", "YV12", "NV12", "NV21", "YUY2",
   "UYVY", "YVYU", "Y42B", "Y444", "A420", "AYUV", "GRAY8", "RGBA", "BGRA",
   "ARGB", "ABGR", "RGBx", "BGRx", "xRGB", "xBGR", "RGB", "BGR", "I420_10LE",
   "I422_10LE", "Y444_10LE", "P010_10LE", "RGBA64_LE", "ARGB64", "AYUV64",
-  NULL };
+  nullptr };
 
 TestFrame *
 test_frame_new_from_caps (GstCaps *caps)
@@ -40,7 +40,7 @@ test_frame_from_buffer (GstCaps *caps, GstBuffer *buffer)
 {
   TestFrame *frame = test_frame_new_from_caps (caps);
   g_autoptr (GstBuffer) own = gst_buffer_new_wrapped_full (
-      0, frame->data, frame->info.size, 0, frame->info.size, NULL, NULL);
+      0, frame->data, frame->info.size, 0, frame->info.size, nullptr, nullptr);
   GstVideoFrame from, to;
 
   g_assert_true (
@@ -66,7 +66,7 @@ test_frame_from_buffer (GstCaps *caps, GstBuffer *buffer)
 TestFrame *
 test_frame_new_flat (guint rgb)
 {
-  TestFrame *frame = test_frame_new ("RGBA", 16, 8, NULL);
+  TestFrame *frame = test_frame_new ("RGBA", 16, 8, nullptr);
 
   test_frame_fill (frame, rgb >> 16, rgb >> 8 & 0xff, rgb & 0xff, 255);
   return frame;
@@ -98,7 +98,7 @@ locate (const TestFrame *frame, guint component, gint x, gint y)
   const GstVideoInfo *info = &frame->info;
   const GstVideoFormatInfo *format = info->finfo;
   guint plane = format->plane[component];
-  gboolean is_p010_v =
+  bool is_p010_v =
       format->format == GST_VIDEO_FORMAT_P010_10LE && component == 2;
   gsize offset = is_p010_v ? 2 : format->poffset[component];
 
@@ -190,14 +190,14 @@ const char *
 test_frame_save_png (const TestFrame *frame, const char *name)
 {
   g_autoptr (GdkPixbuf) pixbuf = gdk_pixbuf_new_from_data (frame->data,
-      GDK_COLORSPACE_RGB, TRUE, 8, frame->info.width, frame->info.height,
-      frame->info.stride[0], NULL, NULL);
-  g_autofree char *bytes = NULL;
+      GDK_COLORSPACE_RGB, true, 8, frame->info.width, frame->info.height,
+      frame->info.stride[0], nullptr, nullptr);
+  g_autofree char *bytes = nullptr;
   gsize size;
 
   g_assert_cmpint (
       GST_VIDEO_INFO_FORMAT (&frame->info), ==, GST_VIDEO_FORMAT_RGBA);
-  g_assert_true (
-      gdk_pixbuf_save_to_buffer (pixbuf, &bytes, &size, "png", NULL, NULL));
+  g_assert_true (gdk_pixbuf_save_to_buffer (
+      pixbuf, &bytes, &size, "png", nullptr, nullptr));
   return test_write_bytes (name, bytes, size);
 }

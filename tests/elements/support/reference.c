@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#define MAX_BIAS 0.15
+constexpr double MAX_BIAS = 0.15;
 
 typedef struct {
   double kr, kb;
@@ -16,8 +16,8 @@ find_coding (const GstVideoInfo *info)
 {
   guint depth = info->finfo->depth[0];
   double unit = 1 << (depth - 8), top = (1 << depth) - 1;
-  gboolean limited = info->colorimetry.range == GST_VIDEO_COLOR_RANGE_16_235;
-  Coding coding = { 0.299, 0.114, { 0 }, { top, top, top, top } };
+  bool limited = info->colorimetry.range == GST_VIDEO_COLOR_RANGE_16_235;
+  Coding coding = { 0.299, 0.114, {}, { top, top, top, top } };
 
   if (info->colorimetry.matrix == GST_VIDEO_COLOR_MATRIX_BT709) {
     coding.kr = 0.2126;
@@ -27,7 +27,7 @@ find_coding (const GstVideoInfo *info)
     coding.kb = 0.0593;
   }
   for (guint c = 0; c < 3; c++) {
-    gboolean is_chroma = c > 0 && GST_VIDEO_INFO_IS_YUV (info);
+    bool is_chroma = c > 0 && GST_VIDEO_INFO_IS_YUV (info);
 
     if (is_chroma)
       coding.zero[c] = 128 * unit;

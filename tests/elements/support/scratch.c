@@ -25,7 +25,7 @@ __sanitizer_malloc_hook (const volatile void *block, size_t size)
 #endif
 
 void
-test_overlook_leaks (gboolean overlook)
+test_overlook_leaks (bool overlook)
 {
 #ifdef __SANITIZE_ADDRESS__
   if (overlook)
@@ -39,22 +39,22 @@ void
 test_init (int *argc, char ***argv)
 {
   /* First, as the tests make fatal what other plugins say while scanned. */
-  test_overlook_leaks (TRUE);
-  gst_init (NULL, NULL);
-  test_overlook_leaks (FALSE);
-  g_test_init (argc, argv, NULL);
-  folder = g_dir_make_tmp ("postfx-test-XXXXXX", NULL);
+  test_overlook_leaks (true);
+  gst_init (nullptr, nullptr);
+  test_overlook_leaks (false);
+  g_test_init (argc, argv, nullptr);
+  folder = g_dir_make_tmp ("postfx-test-XXXXXX", nullptr);
   g_assert_nonnull (folder);
 }
 
 static void
 remove_all (const char *path)
 {
-  g_autoptr (GDir) dir = g_dir_open (path, 0, NULL);
+  g_autoptr (GDir) dir = g_dir_open (path, 0, nullptr);
   const char *name;
 
   while (dir && (name = g_dir_read_name (dir))) {
-    g_autofree char *child = g_build_filename (path, name, NULL);
+    g_autofree char *child = g_build_filename (path, name, nullptr);
 
     remove_all (child);
   }
@@ -73,7 +73,7 @@ test_run (void)
 const char *
 test_path (const char *name)
 {
-  g_autofree char *path = g_build_filename (folder, name, NULL);
+  g_autofree char *path = g_build_filename (folder, name, nullptr);
 
   return g_intern_string (path);
 }
@@ -86,7 +86,7 @@ test_write_bytes (const char *name, const char *bytes, gsize size)
 
   g_mkdir_with_parents (parent, 0700);
   g_assert_true (g_file_set_contents_full (
-      path, bytes, size, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL));
+      path, bytes, size, G_FILE_SET_CONTENTS_CONSISTENT, 0600, nullptr));
   return path;
 }
 

@@ -12,7 +12,7 @@ void test_init (int *argc, char ***argv);
 int test_run (void);
 
 /* Brackets a call in which other people's code is known to leak. */
-void test_overlook_leaks (gboolean overlook);
+void test_overlook_leaks (bool overlook);
 
 /* Paths last as long as the program. Writing makes folders, and replaces a file
  * by renaming, as editors do. */
