@@ -291,7 +291,7 @@ test_a_flush_can_interrupt_an_edit (void)
 {
   static const char *const chains[] = {
     "postfxstack name=fx",
-    "postfxstack name=fx effects=\"" ADD "\" ! videobalance contrast=0.5",
+    "postfxstack name=fx effects=\"" ADD "\" ! videoconvert",
     "postfx add-color=2 ! postfxstack name=fx effects=\"" ADD "\" ! postfx",
     "postfx add-color=2 ! postfxstack name=fx effects=\"" ADD "\" ! identity",
   };
