@@ -370,7 +370,7 @@ PfxImage *
 pfx_dds_read (FILE *file, GError **error)
 {
   guint8 header[DX10_END];
-  Format format;
+  Format format = {};
 
   if (!read_header (file, header, &format, error))
     return nullptr;

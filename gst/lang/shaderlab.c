@@ -51,8 +51,8 @@ sees_code (const PfxCursor *in, const char *kind)
 {
   const char *text = in->token->text;
 
-  return (g_str_has_prefix (text, "CG") && g_str_equal (text + 2, kind)) ||
-      (g_str_has_prefix (text, "HLSL") && g_str_equal (text + 4, kind));
+  return (strncmp (text, "CG", 2) == 0 && g_str_equal (text + 2, kind)) ||
+      (strncmp (text, "HLSL", 4) == 0 && g_str_equal (text + 4, kind));
 }
 
 static PfxTokens
