@@ -14,11 +14,11 @@ constexpr double CALL_COST = 7.0;
 constexpr double SOURCE_COST = 2.0;
 constexpr double RESULT_COST = 3.0;
 constexpr double SCALAR_COST = 0.2;
-/* A processor starts about five operations a cycle, from about ninety that
+/* A processor starts about five operations a cycle, from about sixty that
  * wait. A long chain therefore runs best in a short loop, whose turns overlap.
  */
 constexpr double OPERATIONS_PER_CYCLE = 5.0;
-constexpr double WAITING_OPERATIONS = 90.0;
+constexpr double WAITING_OPERATIONS = 60.0;
 
 /* A program as it grows by one instruction at a time. */
 typedef struct {
