@@ -78,16 +78,34 @@ pfx_picture_draw (
   pfx_graph_rewrite (b->graph, rgba, 4, draw_node, &drawing);
 }
 
-static PfxStage
-stage_new (const PfxBuilder *b, const PfxGrid *grid, const PfxLayout *layout)
+/* Pairs of pixels read subsampled chroma without repeating it. */
+static bool
+may_want_pairs (const PfxBuilder *b, const PfxGrid *grid)
 {
   PfxGrid frame = pfx_grid_of_frame (b);
-  PfxStage stage = { .block_width = 1 << layout->channels[1].x_shift,
+
+  return pfx_grid_equal (grid, &frame) && b->scene->input.channels[1].x_shift;
+}
+
+static bool
+reads_subsampled_chroma (const PfxBlock *block)
+{
+  g_autoptr (GPtrArray) order = pfx_graph_order (
+      PFX_BLOCK_NODES (block), PFX_BLOCK_SIZE, nullptr, nullptr);
+
+  for (guint i = 0; i < order->len; i++)
+    if (pfx_rate (order->pdata[i]) == PFX_RATE_CHROMA)
+      return true;
+  return false;
+}
+
+static PfxStage
+stage_new (const PfxLayout *layout, bool in_pairs)
+{
+  PfxStage stage = { .block_width =
+                         in_pairs ? 2 : 1 << layout->channels[1].x_shift,
     .block_height = 1 << layout->channels[1].y_shift };
 
-  /* Pairs of pixels read subsampled chroma without repeating it. */
-  if (pfx_grid_equal (grid, &frame) && b->scene->input.channels[1].x_shift)
-    stage.block_width = 2;
   stage.columns = (layout->width - 1) / stage.block_width + 1;
   stage.rows = (layout->height - 1) / stage.block_height + 1;
   return stage;
@@ -328,9 +346,17 @@ pfx_picture_store (PfxBuilder *b, PfxPicture *picture)
 
   g_autoptr (GArray) weights = g_array_new (false, false, sizeof (PfxWeight));
   picture->layout = pfx_picture_storage (b, picture);
-  PfxStage stage = stage_new (b, &picture->grid, &picture->layout);
+  bool in_pairs = !picture->layout.channels[1].x_shift &&
+      may_want_pairs (b, &picture->grid);
+  PfxStage stage = stage_new (&picture->layout, in_pairs);
 
   draw_block (b, picture, &stage, weights);
+  /* Only drawing tells. Needless pairs are picked apart and woven again. */
+  if (in_pairs && !reads_subsampled_chroma (&stage.block)) {
+    stage = stage_new (&picture->layout, false);
+    g_array_set_size (weights, 0);
+    draw_block (b, picture, &stage, weights);
+  }
   narrow_storage (b, picture, &stage.block);
   finish_stage (b, &stage, weights, &picture->layout, picture);
 
@@ -369,7 +395,7 @@ pfx_build_output (PfxBuilder *b, PfxPicture *picture)
   const PfxPicture *input = b->pictures->pdata[0];
   PfxLayout layout = pfx_plan_image (b->plan, PFX_OUTPUT_IMAGE)->layout;
   g_autoptr (GArray) weights = g_array_new (false, false, sizeof (PfxWeight));
-  PfxStage stage = stage_new (b, &picture->grid, &layout);
+  PfxStage stage = stage_new (&layout, may_want_pairs (b, &picture->grid));
 
   for (guint i = 0; i < b->pictures->len; i++)
     if (((PfxPicture *) b->pictures->pdata[i])->history)

@@ -40,6 +40,15 @@ test_plan (void)
   command_expect ("check --size 20000x2 postfx", 2, "not a size");
 }
 
+/* The first stage reads the frame, and the second only what the first stored.
+ */
+static void
+test_pixels_are_paired_only_for_chroma (void)
+{
+  command_expect ("check --plan --format A420 --size 320x240 postfxblur", 0,
+      "stage 0: image2 in blocks of 2x1.*stage 1: image3 in blocks of 1x1");
+}
+
 static void
 test_list_shows_installed_files (void)
 {
@@ -94,6 +103,8 @@ main (int argc, char **argv)
   g_test_add_func (
       "/check/faults-have-their-place", test_faults_have_their_place);
   g_test_add_func ("/check/plan", test_plan);
+  g_test_add_func ("/check/pixels-are-paired-only-for-chroma",
+      test_pixels_are_paired_only_for_chroma);
   g_test_add_func (
       "/list/shows-installed-files", test_list_shows_installed_files);
   g_test_add_func ("/command/help", test_help);
