@@ -13,7 +13,8 @@ constexpr GstClockTimeDiff TIME_TOLERANCE = GST_MSECOND;
 
 enum {
   PROP_SLOT = 1,
-  PROP_ENABLED
+  PROP_ENABLED,
+  PROP_N_THREADS
 };
 
 struct _GstPostfxTexture {
@@ -26,6 +27,7 @@ struct _GstPostfxTexture {
   /* Guarded by the object lock. */
   char *slot;
   bool enabled;
+  guint n_threads; /* a limit, which pairing on one thread always keeps */
 
   /* The source pad's thread has these. */
   PfxFormat format;
@@ -469,8 +471,10 @@ set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
   if (id == PROP_SLOT) {
     g_free (self->slot);
     self->slot = pfx_value_dup_text (value);
-  } else {
+  } else if (id == PROP_ENABLED) {
     self->enabled = g_value_get_boolean (value);
+  } else {
+    self->n_threads = g_value_get_uint (value);
   }
   GST_OBJECT_UNLOCK (self);
 }
@@ -483,8 +487,10 @@ get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
   GST_OBJECT_LOCK (self);
   if (id == PROP_SLOT)
     g_value_set_string (value, self->slot);
-  else
+  else if (id == PROP_ENABLED)
     g_value_set_boolean (value, self->enabled);
+  else
+    g_value_set_uint (value, self->n_threads);
   GST_OBJECT_UNLOCK (self);
 }
 
@@ -542,6 +548,8 @@ gst_postfx_texture_class_init (GstPostfxTextureClass *klass)
           DEFAULT_SLOT, PFX_PARAM_FLAGS));
   g_object_class_install_property (
       object_class, PROP_ENABLED, pfx_param_spec_enabled ());
+  g_object_class_install_property (
+      object_class, PROP_N_THREADS, pfx_param_spec_n_threads ());
 
   gst_element_class_set_static_metadata (element_class, "Stream as a texture",
       "Filter/Video", "Feeds a second stream to a texture of postfx effects",

@@ -23,7 +23,7 @@ void pfx_properties_install (
 /* Equal for effects that give the same GObject properties. */
 char *pfx_properties_signature (const PfxEffect *effect);
 
-/* The properties that every effect element and stack has. */
+/* Every element has the first two; effects and stacks also have the third. */
 GParamSpec *pfx_param_spec_enabled (void);
 GParamSpec *pfx_param_spec_n_threads (void);
 GParamSpec *pfx_param_spec_redraw (void);

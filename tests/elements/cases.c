@@ -396,6 +396,32 @@ test_frames_are_smooth_after_30_days (void)
         test_chain_push_rgb (chain, 0, 30 * 86400 + i / 60.0), ==, i);
 }
 
+static void
+test_every_element_has_the_common_properties (void)
+{
+  GList *features =
+      gst_registry_get_feature_list_by_plugin (gst_registry_get (), "postfx");
+
+  g_assert_nonnull (features);
+  for (const GList *link = features; link; link = link->next) {
+    g_autoptr (GstElement) element =
+        gst_object_ref_sink (gst_element_factory_create (link->data, nullptr));
+    gboolean enabled;
+    guint n_threads;
+
+    g_object_get (
+        element, "enabled", &enabled, "n-threads", &n_threads, nullptr);
+    g_assert_true (enabled);
+    g_assert_cmpuint (n_threads, ==, 0);
+    g_object_set (element, "enabled", false, "n-threads", 3, nullptr);
+    g_object_get (
+        element, "enabled", &enabled, "n-threads", &n_threads, nullptr);
+    g_assert_false (enabled);
+    g_assert_cmpuint (n_threads, ==, 3);
+  }
+  gst_plugin_feature_list_free (features);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -434,5 +460,7 @@ main (int argc, char **argv)
       "/cases/locale-changes-nothing", test_locale_changes_nothing);
   g_test_add_func ("/cases/frames-are-smooth-after-30-days",
       test_frames_are_smooth_after_30_days);
+  g_test_add_func ("/cases/every-element-has-the-common-properties",
+      test_every_element_has_the_common_properties);
   return test_run ();
 }
