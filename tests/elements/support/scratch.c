@@ -70,12 +70,25 @@ test_run (void)
   return status;
 }
 
+/* Like g_intern_string (), whose lock ThreadSanitizer cannot see. */
+static const char *
+keep (const char *text)
+{
+  static GMutex lock;
+  static GStringChunk *kept;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+
+  if (!kept)
+    kept = g_string_chunk_new (4096);
+  return g_string_chunk_insert_const (kept, text);
+}
+
 const char *
 test_path (const char *name)
 {
   g_autofree char *path = g_build_filename (folder, name, nullptr);
 
-  return g_intern_string (path);
+  return keep (path);
 }
 
 const char *
